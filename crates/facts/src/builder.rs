@@ -1,0 +1,147 @@
+//! Collects facts and lays them out as one buffer.
+
+use hashbrown::HashTable;
+use zerocopy::IntoBytes;
+
+use crate::expr::StoredExpr;
+use crate::reader::{Header, SECTIONS, Word};
+use crate::{Binding, BindingFlags, Decl, DeclId, DeclKind, Expr, ExprId, FileFlags, List, Name, Reference, Setting};
+use crate::{Space, Symbol, Text};
+
+/// The tables of one file while they grow. It starts with the empty text, the unknown expression and the file's scope.
+pub struct FactsBuilder {
+    pub flags: FileFlags,
+    pub symbols: Vec<Symbol>,
+    pub references: Vec<Reference>,
+    pub decls: Vec<Decl>,
+    pub terms: Vec<u8>,
+    bindings: Vec<(DeclId, Binding)>,
+    exprs: Vec<StoredExpr>,
+    lists: Vec<Word>,
+    settings: Vec<Setting>,
+    text: String,
+    text_ends: Vec<Word>,
+    interned: HashTable<(u32, Text)>,
+}
+
+impl Default for FactsBuilder {
+    fn default() -> Self {
+        Self {
+            flags: FileFlags::empty(),
+            symbols: Vec::new(),
+            references: Vec::new(),
+            decls: vec![Decl::new(DeclKind::Module, Text::EMPTY, DeclId::FILE)],
+            terms: Vec::new(),
+            bindings: Vec::new(),
+            exprs: vec![StoredExpr::encode(Expr::Unknown)],
+            lists: vec![Word::ZERO],
+            settings: Vec::new(),
+            text: String::new(),
+            text_ends: vec![Word::ZERO],
+            interned: HashTable::with_capacity(200),
+        }
+    }
+}
+
+impl FactsBuilder {
+    /// Gives equal names one id.
+    pub fn intern(&mut self, text: &str) -> Text {
+        // The table takes its tags from the top bits.
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = Name::new(text).hash;
+        if let Some(&(_, id)) = self.interned.find(widen(hash), |&(other, id)| other == hash && self.text(id) == text) {
+            return id;
+        }
+        let id = self.prose(text);
+        self.interned.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
+        id
+    }
+
+    /// Stores text that is never compared, such as a signature.
+    pub fn prose(&mut self, text: &str) -> Text {
+        if text.is_empty() {
+            return Text::EMPTY;
+        }
+        self.text.push_str(text);
+        self.text_ends.push(Word::new(self.text.len() as u32));
+        Text::at(self.text_ends.len() - 1)
+    }
+
+    pub fn text(&self, id: Text) -> &str {
+        let end_of = |index: usize| self.text_ends[index].get() as usize;
+        &self.text[end_of(id.index().saturating_sub(1))..end_of(id.index())]
+    }
+
+    pub fn add(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(StoredExpr::encode(expr));
+        ExprId::at(self.exprs.len() - 1)
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.index()].decode()
+    }
+
+    /// Fills in an expression whose id was needed before its parts were known.
+    pub fn replace(&mut self, id: ExprId, expr: Expr) {
+        assert!(id.is_known(), "the unknown expression is shared");
+        self.exprs[id.index()] = StoredExpr::encode(expr);
+    }
+
+    /// The id that the next expression will get.
+    pub fn next_expr(&self) -> ExprId {
+        ExprId::at(self.exprs.len())
+    }
+
+    pub fn list(&mut self, items: &[ExprId]) -> List {
+        if items.is_empty() {
+            return List::EMPTY;
+        }
+        let id = List::at(self.lists.len());
+        self.lists.push(Word::new(items.len() as u32));
+        self.lists.extend(items.iter().map(|item| Word::new(item.0)));
+        id
+    }
+
+    pub fn items(&self, id: List) -> impl ExactSizeIterator<Item = ExprId> {
+        self.lists[id.index() + 1..][..self.lists[id.index()].get() as usize].iter().map(|word| ExprId(word.get()))
+    }
+
+    pub fn declare(&mut self, decl: Decl) -> DeclId {
+        self.decls.push(decl);
+        DeclId::at(self.decls.len() - 1)
+    }
+
+    pub fn bind(&mut self, scope: DeclId, name: Text, value: ExprId, space: Space, flags: BindingFlags) {
+        self.bindings.push((scope, Binding { hash: Name::new(self.text(name)).hash, name, value, space, flags }));
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) {
+        let setting = Setting { key: self.intern(key), value: self.intern(value) };
+        self.settings.push(setting);
+    }
+
+    /// The buffer that [`Facts::read`](crate::Facts::read) reads.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bindings.sort_by_key(|&(scope, binding)| (scope, binding.hash));
+        let mut next = 0;
+        for (index, decl) in self.decls.iter_mut().enumerate() {
+            decl.first_binding = next as u32;
+            next += self.bindings[next..].iter().take_while(|(scope, _)| scope.index() == index).count();
+        }
+        let bindings: Vec<Binding> = self.bindings.iter().map(|&(_, binding)| binding).collect();
+        let sections: [&[u8]; SECTIONS] = [
+            self.symbols.as_bytes(),
+            self.references.as_bytes(),
+            self.decls.as_bytes(),
+            bindings.as_bytes(),
+            self.exprs.as_bytes(),
+            self.lists.as_bytes(),
+            self.settings.as_bytes(),
+            self.text_ends.as_bytes(),
+            self.text.as_bytes(),
+            &self.terms,
+        ];
+        let header = Header { flags: self.flags, lengths: sections.map(|section| section.len() as u32) };
+        [&[header.as_bytes()], &sections[..]].concat().concat()
+    }
+}
