@@ -1,5 +1,7 @@
 //! Turns the bytes of one source file into facts, in one walk of its syntax tree.
 
+mod terms;
+
 use std::borrow::Cow;
 
 /// Why a file gives no facts.

@@ -12,7 +12,9 @@ mod expr;
 mod ids;
 mod reader;
 mod symbol;
+pub mod terms;
 mod vocabulary;
+pub mod words;
 
 pub use builder::FactsBuilder;
 pub use decl::{Binding, BindingFlags, Decl, DeclFlags, DeclKind, Name, Setting, Space};
