@@ -1,0 +1,1 @@
+//! Search, ranking, paths, impact and packing over an index.

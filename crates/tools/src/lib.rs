@@ -1,0 +1,16 @@
+//! The questions that can be asked of an index, each declared once.
+//!
+//! A [`Tool`] has typed [`Parameter`]s and writes its answer as text or JSON. Hosts derive commands, MCP schemas and
+//! reference pages from the [`Registry`], and know no tool by name. Nothing here touches a clock or a thread.
+
+mod builtin;
+mod call;
+pub mod export;
+pub mod json;
+mod parameter;
+mod registry;
+
+pub use call::{Call, MAX_ANSWER_CHARS, Project, Storage, printable};
+pub use parameter::{Argument, Kind, MAX_ARGUMENT_BYTES, MAX_PIPED_BYTES, Parameter, Position};
+pub use registry::{Caller, Error, Registry, Request, Tool};
+pub use serde_json::{Map, Value};
