@@ -1,0 +1,25 @@
+//! The `codegraph` binary: the shared command line over native workspaces.
+
+mod lifetime;
+mod meter;
+mod workspaces;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use codegraph_commands::App;
+use codegraph_tools::Registry;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let app = App {
+        registry: Registry::default(),
+        projects: Arc::new(workspaces::Workspaces),
+        meter: meter::show,
+        before_serving: lifetime::end_with_client,
+        commands: &[],
+    };
+    app.main()
+}

@@ -1,0 +1,3 @@
+//! Tests that drive the real binary. They are modules of one program, because each program is linked anew.
+
+mod harness;

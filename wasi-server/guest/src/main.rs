@@ -1,0 +1,21 @@
+//! The `codegraph` command line as a WASI program. It sees only the folders that its runtime opens for it.
+
+mod folders;
+mod store;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use codegraph_commands::App;
+use codegraph_tools::Registry;
+
+fn main() -> ExitCode {
+    let app = App {
+        registry: Registry::default(),
+        projects: Arc::new(folders::Folders),
+        meter: |_| {},
+        before_serving: || {},
+        commands: &[],
+    };
+    app.main()
+}
