@@ -1,0 +1,64 @@
+//! Compiles each grammar into a wasm module of its own, which the browser links when it meets the language.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use crate::{setup, target_dir, wasm};
+
+/// What scanners expect of a C library, and tree-sitter's headers for wasm leave out.
+const SHIMS: [&str; 3] = ["-Dstatic_assert=_Static_assert", "-include", "wchar.h"];
+
+/// Every grammar that `codegraph-languages` can link, as its name and its module.
+pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
+    let metadata: Value = serde_json::from_str(&cmd!(sh, "cargo metadata --format-version 1").read()?)?;
+    let packages = metadata["packages"].as_array().context("cargo listed no packages")?;
+    let package = |name: &str| {
+        packages.iter().find(|package| package["name"] == name).with_context(|| format!("no package {name}"))
+    };
+    let folder = |name: &str| -> Result<PathBuf> {
+        Ok(Path::new(package(name)?["manifest_path"].as_str().context("no manifest path")?).with_file_name(""))
+    };
+    let headers = folder("tree-sitter-language")?.join("wasm/include");
+    let compiler = setup::wasm_cc(sh)?.compiler;
+    let features = wasm::C_FEATURES;
+
+    let mut modules = Vec::new();
+    for dependency in package("codegraph-languages")?["dependencies"].as_array().into_iter().flatten() {
+        let Some(name) = dependency["name"].as_str().filter(|name| name.starts_with("tree-sitter-")) else { continue };
+        let root = folder(name)?;
+        // The folder's name holds the crate's version, so a module that exists is current.
+        let cache = sh.create_dir(target_dir(sh).join("grammars").join(root.file_name().context("no folder name")?))?;
+        let nested = sh.read_dir(&root)?;
+        for source in [root].iter().chain(&nested).map(|folder| folder.join("src")) {
+            let Ok(parser) = sh.read_file(source.join("parser.c")) else { continue };
+            let grammar = grammar_name(&parser).with_context(|| format!("no grammar in {}", source.display()))?;
+            let module = cache.join(format!("{grammar}.wasm"));
+            if !module.exists() {
+                eprintln!("Compiling the {grammar} grammar.");
+                let files =
+                    ["parser.c", "scanner.c"].map(|file| source.join(file)).into_iter().filter(|file| file.exists());
+                cmd!(sh, "{compiler} --target=wasm32-unknown-unknown -O3 -DNDEBUG -fPIC -fvisibility=hidden -nostdlib")
+                    .args(features)
+                    .args([format!("-I{}", headers.display()), format!("-I{}", source.display())])
+                    .args(SHIMS)
+                    .args(files)
+                    .arg("-Wl,-shared,--experimental-pic,--no-entry,--allow-undefined,--strip-all")
+                    .arg(format!("-Wl,--export=tree_sitter_{grammar}"))
+                    .arg("-o")
+                    .arg(&module)
+                    .quiet()
+                    .run()?;
+            }
+            modules.push((grammar.to_owned(), module));
+        }
+    }
+    Ok(modules)
+}
+
+/// A generated parser ends with the function `tree_sitter_<name>(void)`.
+fn grammar_name(parser: &str) -> Option<&str> {
+    Some(parser.rsplit_once("*tree_sitter_")?.1.split_once('(')?.0)
+}

@@ -1,0 +1,65 @@
+//! `cargo xtask`: everything that takes more than one cargo command.
+
+mod app;
+mod grammars;
+mod reference;
+mod setup;
+mod test;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  wasm [PART]          Build pkg/, www/dist/ and target/wasi/codegraph.wasm. PART is pkg, www or wasi
+  test                 Install what is missing, build everything and run every check
+  install [FLAGS]      Install the binary with the browser app inside. FLAGS go to `cargo install`
+  reference [--check]  Write docs/reference.md from the command and tool declarations";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    let sh = &Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is in crates/"));
+    match arguments {
+        ["wasm"] => build_wasm(sh),
+        ["wasm", "pkg"] => app::package(sh),
+        ["wasm", "www"] => app::site(sh),
+        ["wasm", "wasi"] => wasm::wasi(sh),
+        ["test"] => test::everything(sh),
+        ["install", flags @ ..] => {
+            app::package(sh)?;
+            app::site(sh)?;
+            Ok(cmd!(sh, "cargo install --locked --path crates/cli {flags...}").run()?)
+        }
+        ["reference", flags @ ([] | ["--check"])] => {
+            cmd!(sh, "cargo build").run()?;
+            if flags.is_empty() { reference::write(sh) } else { reference::check(sh) }
+        }
+        _ => bail!("unknown task\n{USAGE}"),
+    }
+}
+
+fn build_wasm(sh: &Shell) -> Result<()> {
+    app::package(sh)?;
+    app::site(sh)?;
+    wasm::wasi(sh)
+}
+
+fn target_dir(sh: &Shell) -> PathBuf {
+    sh.current_dir().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}

@@ -1,0 +1,20 @@
+//! Every check of the project, cheapest first where the order is free.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{build_wasm, reference, setup, target_dir};
+
+pub fn everything(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    setup::chromium(sh)?;
+    build_wasm(sh)?;
+    cmd!(sh, "npm run --silent lint").run()?;
+    // This also builds the debug binary, which the steps after it run.
+    cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?;
+    reference::check(sh)?;
+    cmd!(sh, "npm test --silent").env("CODEGRAPH", target_dir(sh).join("debug/codegraph")).run()?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    eprintln!("All checks passed.");
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! Compiles the Rust crates for the two wasm targets.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, Std};
+use crate::target_dir;
+
+/// Extraction and evaluation recurse to a bounded depth, which needs more than the default megabyte.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The proposals that every current engine has, and that Rust's side uses too.
+pub const C_FEATURES: [&str; 2] = ["-mbulk-memory", "-msimd128"];
+
+/// Builds the core for browsers, without grammars, and returns the module.
+pub fn browser(sh: &Shell) -> Result<PathBuf> {
+    // A grammar is linked at run time: it adds its functions to the core's table.
+    let link = "-Clink-arg=--export-table -Clink-arg=--growable-table";
+    Ok(build(sh, "codegraph-web", "wasm32-unknown-unknown", link)?.join("codegraph_web.wasm"))
+}
+
+/// Builds `target/wasi/codegraph.wasm`.
+pub fn wasi(sh: &Shell) -> Result<()> {
+    let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "")?.join("codegraph-wasi.wasm");
+    let folder = sh.create_dir(target_dir(sh).join("wasi"))?;
+    Ok(sh.copy_file(built, folder.join("codegraph.wasm"))?)
+}
+
+fn build(sh: &Shell, package: &str, target: &str, link: &str) -> Result<PathBuf> {
+    let cc = setup::wasm_cc(sh)?;
+    let is_wasi = target.contains("wasi");
+    let mut c_flags = C_FEATURES.join(" ");
+    let mut rust_flags = format!("-Ctarget-feature=+simd128 -Clink-arg=-zstack-size={STACK_BYTES} {link}");
+    let mut cargo = cmd!(sh, "cargo build --profile wasm --package {package} --target {target}");
+    if is_wasi {
+        // Debian's C library still has the target's old name.
+        c_flags += &format!(" --target=wasm32-wasi --sysroot={}", cc.sysroot);
+    }
+    if let Std::Sources(library) = setup::rust_std(sh, target)? {
+        cargo = cargo
+            .arg("-Zbuild-std=std,panic_abort")
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("__CARGO_TESTS_ONLY_SRC_ROOT", library);
+        if is_wasi {
+            rust_flags += &format!(" -Lnative={}/lib/wasm32-wasi", cc.sysroot);
+        }
+    }
+    let suffix = target.replace('-', "_");
+    cargo
+        .env(format!("CC_{suffix}"), cc.compiler)
+        .env(format!("AR_{suffix}"), cc.archiver)
+        .env(format!("CFLAGS_{suffix}"), c_flags)
+        .env(format!("CARGO_TARGET_{}_RUSTFLAGS", suffix.to_uppercase()), rust_flags)
+        .run()?;
+    Ok(target_dir(sh).join(target).join("wasm"))
+}
