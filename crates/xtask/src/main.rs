@@ -46,7 +46,7 @@ fn run(arguments: &[&str]) -> Result<()> {
             app::site(sh)?;
             Ok(cmd!(sh, "cargo install --locked --path crates/cli {flags...}").run()?)
         }
-        ["reference", flags @ ([] | ["--check"])] => {
+        ["reference", flags @ ..] if matches!(flags, [] | ["--check"]) => {
             cmd!(sh, "cargo build").run()?;
             if flags.is_empty() { reference::write(sh) } else { reference::check(sh) }
         }
