@@ -1,14 +1,15 @@
 //! What a tool is given, and the only ways in which its answer leaves.
 
 use std::borrow::Cow;
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 use std::io::Write;
 use std::path::Path;
 
 use codegraph_index::View;
+use codegraph_query::paths;
 use serde::Serialize;
 
-use crate::{Caller, Error, Request};
+use crate::{Caller, Error, Kind, Parameter, Request};
 
 /// The most text that a remote caller gets. Agents' clients commonly refuse a result a little larger.
 pub const MAX_ANSWER_CHARS: usize = 60_000;
@@ -50,9 +51,29 @@ pub struct Call<'a> {
     pub request: Request<'a>,
     /// For answers that are streamed or binary. Others go through [`Call::text`] and [`Call::json`].
     pub out: &'a mut dyn Write,
+    pub(crate) parameters: &'static [Parameter],
 }
 
 impl Call<'_> {
+    /// An argument as this caller would write it, for the hint that follows a cut.
+    pub fn spell(&self, name: &str, value: impl Display) -> String {
+        if self.request.caller == Caller::Remote {
+            return format!("{name}={value}");
+        }
+        let parameter = self.parameters.iter().find(|parameter| parameter.name() == name);
+        let flag = parameter.map_or_else(|| name.to_owned(), Parameter::flag);
+        match parameter.map(|parameter| parameter.kind) {
+            Some(Kind::Switch { .. }) => format!("--{flag}"),
+            _ => format!("--{flag} {value}"),
+        }
+    }
+
+    /// A path that the caller gave, relative to the root and in the index's form.
+    pub fn path(&self, given: &str) -> String {
+        let inside = self.project.root.and_then(|root| Path::new(given.trim()).strip_prefix(root).ok());
+        paths::normalize(inside.and_then(Path::to_str).unwrap_or(given))
+    }
+
     pub fn text(&mut self, text: &str) -> Result<(), Error> {
         let text = printable(text.trim_end());
         let whole = text.len() <= MAX_ANSWER_CHARS || self.request.caller == Caller::CommandLine;

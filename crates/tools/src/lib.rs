@@ -9,6 +9,8 @@ pub mod export;
 pub mod json;
 mod parameter;
 mod registry;
+pub mod subject;
+pub mod text;
 
 pub use call::{Call, MAX_ANSWER_CHARS, Project, Storage, printable};
 pub use parameter::{Argument, Kind, MAX_ARGUMENT_BYTES, MAX_PIPED_BYTES, Parameter, Position};

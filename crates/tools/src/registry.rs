@@ -99,7 +99,7 @@ impl Tool {
                 self.name
             )));
         }
-        (self.answer)(&mut Call { project, request, out })
+        (self.answer)(&mut Call { project, request, out, parameters: self.parameters })
     }
 
     /// The answer for a remote caller, as a string.

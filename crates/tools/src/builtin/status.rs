@@ -1,8 +1,8 @@
 //! `status`: what is indexed, and what is not and why.
 
-use codegraph_facts::FileFlags;
 use serde_json::{Map, json};
 
+use crate::text::gap;
 use crate::{Call, Error, Tool};
 
 pub static TOOL: Tool = Tool {
@@ -89,13 +89,4 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         lines.extend(partial.iter().map(|(path, why)| format!("  {path}: {why}")));
     }
     call.text(&lines.join("\n"))
-}
-
-/// Why some of a file's code may be missing from the index.
-pub(crate) fn gap(flags: FileFlags) -> Option<&'static str> {
-    if flags.contains(FileFlags::TOO_DEEP) {
-        Some("code nested past the limit was left out")
-    } else {
-        flags.contains(FileFlags::SYNTAX_ERROR).then_some("the parser recovered from a syntax error")
-    }
 }

@@ -1,0 +1,184 @@
+//! Which tests to run after a change, likeliest first.
+
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolId, words};
+use codegraph_index::{NodeId, View};
+use rustc_hash::FxHashMap;
+
+use crate::Role;
+use crate::impact::uses;
+use crate::paths::{file_name, folder, module_name};
+use crate::relations::{is_code, place};
+use crate::role::{family, is_runnable_test, subject_of_test};
+
+pub struct Affected {
+    pub tests: Vec<Test>,
+    /// How many other files depend on the change.
+    pub dependent_files: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub file: FileId,
+    pub reason: Reason,
+    /// The test function with the strongest tie to the change, if the graph leads to one.
+    pub case: Option<NodeId>,
+    score: f32,
+}
+
+/// In the order in which tests are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Changed,
+    /// It uses this changed symbol.
+    Uses(NodeId),
+    /// It is named after this changed file.
+    NamedAfter(FileId),
+    /// It holds the name of this changed symbol or file, as when it loads it by a string.
+    Mentions(NodeId),
+    /// It uses this symbol, which is so many steps from the change.
+    Reaches(NodeId, usize),
+}
+
+impl Reason {
+    fn order(self) -> u8 {
+        match self {
+            Self::Changed => 0,
+            Self::Uses(_) => 1,
+            Self::NamedAfter(_) => 2,
+            Self::Mentions(_) => 3,
+            Self::Reaches(..) => 4,
+        }
+    }
+}
+
+/// A name in more test files than this is a common word, and no sign of testing that code.
+const MAX_MENTIONS: usize = 12;
+
+/// What a step away from the change keeps of its weight, before that is shared among all users.
+const STEP_WEIGHT: f32 = 0.5;
+
+/// The tests for some changed symbols. `is_test` overrules the conventions on which files are tests.
+pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&dyn Fn(&str) -> bool>) -> Affected {
+    let mut judged = FxHashMap::<FileId, bool>::default();
+    let mut is_test = |file| {
+        let judge = || is_test.map_or_else(|| is_runnable_test(view, file), |is_test| is_test(view.path(file)));
+        *judged.entry(file).or_insert_with(judge)
+    };
+    let mut tests = FxHashMap::<FileId, Test>::default();
+    let mut note = |file, reason: Reason, case, score| {
+        let test = tests.entry(file).or_insert(Test { file, reason, case, score: 0.0 });
+        test.reason = std::cmp::min_by_key(test.reason, reason, |reason| reason.order());
+        test.case = test.case.or(case);
+        test.score += score;
+    };
+
+    let mut files: Vec<FileId> = changed.iter().map(|&id| view.node(id).file).collect();
+    files.sort_by_key(|&file| view.path(file));
+    files.dedup();
+    let reached = spread(view, changed, depth);
+    for &Reached { id, via, distance, weight } in &reached {
+        let node = view.node(id);
+        // In a file that holds both, only reaching a test makes it one to run.
+        let in_tests = Role::of(view, id) == Role::Test || Role::of_file(view, node.file) != Role::Production;
+        if is_test(node.file) && (in_tests || !is_runnable_test(view, node.file) || distance == 0) {
+            let reason = match distance {
+                0 => Reason::Changed,
+                1 => Reason::Uses(via),
+                _ => Reason::Reaches(via, distance),
+            };
+            note(node.file, reason, Some(id).filter(|_| in_tests && distance > 0 && node.kind.is_callable()), weight);
+        }
+    }
+    for &file in files.iter().filter(|&&file| Role::of_file(view, file) != Role::Test) {
+        for test in named_after(view, file).into_iter().filter(|&test| is_test(test)) {
+            note(test, Reason::NamedAfter(file), None, 10.0);
+        }
+    }
+    let named = changed.iter().copied().filter(|&id| is_code(view.node(id).kind) && view.name(id).len() >= 8);
+    let modules = files.iter().map(|&file| view.node_id(file, SymbolId::FILE));
+    for id in modules.chain(named.take(200)).filter(|&id| Role::of(view, id) != Role::Test) {
+        let node = view.node(id);
+        let name = if node.kind == NodeKind::File { module_name(view.path(node.file)) } else { view.name(id) };
+        let Some(&term) = words::terms_of(name).last().filter(|_| view.named(name).len() <= 2) else { continue };
+        let holders = view.postings(term).filter(|it| it.presence.count() > 0 && it.file != node.file);
+        let holders = holders.filter(|it| family(view, it.file) == family(view, node.file) && is_test(it.file));
+        let holders: Vec<_> = holders.take(MAX_MENTIONS + 1).collect();
+        for holder in holders.iter().filter(|_| holders.len() <= MAX_MENTIONS) {
+            note(holder.file, Reason::Mentions(id), None, holder.presence.count() as f32 / 50.0);
+        }
+    }
+
+    let mut tests: Vec<Test> = tests.into_values().collect();
+    tests.sort_by(|a, b| {
+        let by_reason = a.reason.order().cmp(&b.reason.order());
+        by_reason.then(b.score.total_cmp(&a.score)).then_with(|| view.path(a.file).cmp(view.path(b.file)))
+    });
+    let mut dependent: Vec<FileId> = reached.iter().map(|it| view.node(it.id).file).collect();
+    dependent.sort_unstable();
+    dependent.dedup();
+    Affected { tests, dependent_files: dependent.len() - files.len() }
+}
+
+#[derive(Clone, Copy)]
+struct Reached {
+    id: NodeId,
+    via: NodeId,
+    distance: usize,
+    weight: f32,
+}
+
+/// Passes weight from the change to its users. A symbol that everything uses says little about any one user.
+fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
+    let mut seen = vec![false; view.node_bound()];
+    let mut all: Vec<Reached> = changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0 }).collect();
+    all.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
+    let (mut start, mut users) = (0, Vec::new());
+    for distance in 1..=depth {
+        let mut level = Vec::new();
+        for &Reached { id: via, weight, .. } in &all[start..] {
+            users.clear();
+            let kind = view.node(via).kind;
+            // Importing a module runs it, and a function runs those that it defines.
+            uses(view, via, distance == 1 || kind == NodeKind::File, |id, edge, _| {
+                users.extend((edge.kind != EdgeKind::Overrides).then_some(id));
+            });
+            users.extend(view.parent(via).filter(|&parent| is_code(view.node(parent).kind)));
+            let weight = weight * STEP_WEIGHT / (users.len() as f32).sqrt();
+            level.extend(users.iter().filter(|id| !seen[id.index()]).map(|&id| Reached { id, via, distance, weight }));
+        }
+        level.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| place(view, a.id).cmp(&place(view, b.id))));
+        level.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
+        start = all.len();
+        all.extend(level);
+    }
+    all
+}
+
+/// The tests named after a file, or in a folder that is. Of several, those whose path has most in common with it.
+fn named_after(view: &View, file: FileId) -> Vec<FileId> {
+    let path = view.path(file);
+    let name = module_name(path);
+    let Some(term) = words::pieces(name).find_map(words::stem) else { return Vec::new() };
+    let is_subject = |subject: &str| words::whole(subject) == words::whole(name);
+    let folders = words::terms_of(folder(path));
+    let mut found: Vec<(usize, FileId)> = view
+        .postings(term)
+        .filter(|it| it.presence.in_path() && it.file != file && family(view, it.file) == family(view, file))
+        .filter(|it| {
+            let other = view.path(it.file);
+            match subject_of_test(file_name(other)) {
+                Some(subject) => is_subject(subject),
+                None if file_name(other).starts_with("tests.") => is_subject(file_name(folder(other))),
+                None => Role::of_path(other) == Role::Test && is_subject(module_name(other)),
+            }
+        })
+        .map(|it| {
+            let other = folder(view.path(it.file));
+            let shared = words::terms_of(other).iter().filter(|term| folders.contains(term)).count();
+            (shared + usize::from(other == folder(path)), it.file)
+        })
+        .collect();
+    let most = found.iter().map(|entry| entry.0).max();
+    found.retain(|entry| Some(entry.0) == most);
+    found.into_iter().map(|entry| entry.1).collect()
+}
