@@ -13,8 +13,12 @@ pub enum Skip {
     Refused(String),
     #[error("it cannot be read: {0}")]
     Unreadable(String),
+    #[error("its name says that it holds secrets")]
+    Secret,
     #[error("its name is not valid Unicode")]
     BadName,
+    #[error("the parser failed on it, which is a fault in codegraph")]
+    Crashed,
     #[error("it is a symbolic link")]
     Link,
     #[error("it is not a regular file")]

@@ -164,7 +164,8 @@ impl Results<'_> {
             let role = [9.0, 4.0, 2.0, 0.0][Role::of(view, id) as usize];
             let minor =
                 is_data(node.kind) || node.kind == NodeKind::File || node.flags.contains(SymbolFlags::DECLARATION);
-            let central = 3.0 * node.rank / (node.rank + 2.0);
+            let uses = view.in_degree(id) as f32;
+            let central = 3.0 * uses / (uses + 6.0);
             let covered = 4.0 * (self.text.len() as f32 / name.len().max(1) as f32).min(1.0);
             let starts = name.get(..self.text.len()).is_some_and(|start| start.eq_ignore_ascii_case(self.text));
             let bonus = role + central + covered + f32::from(starts) + if minor { 0.0 } else { 2.0 };

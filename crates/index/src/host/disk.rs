@@ -1,11 +1,13 @@
 //! A folder reached through `std::fs`, natively or under WASI.
 
 use std::fs;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use rustc_hash::FxBuildHasher;
 
 use super::{Entry, EntryKind, Host, Metadata, Stamp};
 
@@ -49,7 +51,8 @@ impl Host for DiskHost {
         let metadata = fs::symlink_metadata(self.locate(path))?;
         let modified = since_epoch(metadata.modified());
         let stamp = stamp_of(&metadata, modified, now);
-        Ok(Metadata { kind: kind_of(metadata.file_type()), modified: modified.as_millis() as u64, stamp })
+        let kind = kind_of(metadata.file_type());
+        Ok(Metadata { kind, size: metadata.len(), modified: modified.as_millis() as u64, stamp })
     }
 
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
@@ -66,6 +69,15 @@ impl Host for DiskHost {
             }
         }
         Err(io::ErrorKind::FileTooLarge.into())
+    }
+
+    fn identity(&self) -> u64 {
+        let Ok(metadata) = fs::metadata(&self.root) else { return 0 };
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0u64;
+        FxBuildHasher.hash_one((inode, since_epoch(metadata.created())))
     }
 }
 
@@ -96,7 +108,5 @@ fn stamp_of(metadata: &fs::Metadata, modified: Duration, now: Duration) -> Stamp
     if changed.is_zero() || changed.abs_diff(now) < tick {
         return None;
     }
-    let mut hasher = rustc_hash::FxHasher::default();
-    (metadata.len(), modified, changed, identity).hash(&mut hasher);
-    NonZeroU64::new(hasher.finish())
+    NonZeroU64::new(FxBuildHasher.hash_one((metadata.len(), modified, changed, identity)))
 }

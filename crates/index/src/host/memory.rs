@@ -84,11 +84,12 @@ impl Host for MemoryHost {
     fn metadata(&self, path: &str) -> io::Result<Metadata> {
         let files = self.files();
         if let Some(content) = files.by_path.get(path) {
-            return Ok(Metadata { kind: EntryKind::File, modified: 0, stamp: NonZeroU64::new(content.write) });
+            let size = content.bytes.len() as u64;
+            return Ok(Metadata { kind: EntryKind::File, size, modified: 0, stamp: NonZeroU64::new(content.write) });
         }
         let prefix = format!("{path}/");
         if path.is_empty() || files.first_below(&prefix, prefix.clone()).is_some() {
-            return Ok(Metadata { kind: EntryKind::Folder, modified: 0, stamp: None });
+            return Ok(Metadata { kind: EntryKind::Folder, size: 0, modified: 0, stamp: None });
         }
         Err(io::ErrorKind::NotFound.into())
     }

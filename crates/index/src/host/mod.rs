@@ -6,6 +6,10 @@ mod memory;
 use std::io;
 use std::num::NonZeroU64;
 
+use bytes::Bytes;
+
+use crate::LayerId;
+
 pub use disk::DiskHost;
 pub use memory::MemoryHost;
 
@@ -25,6 +29,40 @@ pub trait Host: Send + Sync {
     fn in_parallel(&self, wanted: usize, work: &(dyn Fn() + Sync)) {
         let _ = wanted;
         work();
+    }
+
+    /// Where to write a layer of about this many files.
+    fn medium(&self, files: usize) -> io::Result<Box<dyn Medium>> {
+        let _ = files;
+        Ok(Box::new(Vec::new()))
+    }
+
+    /// The folder at the root that holds the index and `config.json`.
+    fn index_folder(&self) -> &str {
+        ".codegraph"
+    }
+
+    /// Tells this copy of the project from any other, so that an index that came with the files is not believed.
+    fn identity(&self) -> u64 {
+        0
+    }
+}
+
+/// Takes a layer as it is written, so that a large one need not fit in memory.
+pub trait Medium: io::Write + Send {
+    /// All that has been written so far.
+    fn written(&mut self) -> io::Result<&[u8]>;
+
+    fn finish(self: Box<Self>, layer: LayerId) -> io::Result<Bytes>;
+}
+
+impl Medium for Vec<u8> {
+    fn written(&mut self) -> io::Result<&[u8]> {
+        Ok(self)
+    }
+
+    fn finish(self: Box<Self>, _: LayerId) -> io::Result<Bytes> {
+        Ok(self.into_boxed_slice().into())
     }
 }
 
@@ -48,6 +86,7 @@ pub enum EntryKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Metadata {
     pub kind: EntryKind,
+    pub size: u64,
     /// Milliseconds since 1970.
     pub modified: u64,
     pub stamp: Stamp,

@@ -1,103 +1,72 @@
-//! The read side. The signatures are final; the bodies are placeholders.
-#![allow(unused_variables, dead_code)]
+//! The index at one moment: its layers, read as one.
 
-use std::sync::Arc;
+mod edges;
+mod files;
+mod search;
+mod symbols;
 
-use codegraph_facts::terms::{Presence, Term};
-use codegraph_facts::{Confidence, EdgeKind, Facts, FileFlags, FileId, NodeKind, Symbol, SymbolFlags, SymbolId};
-use codegraph_languages::Language;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use codegraph_facts::{FileId, NodeKind};
+use ignore::gitignore::Gitignore;
+use serde::{Deserialize, Serialize};
+
+use crate::layer::{FileRow, Layer, NodeRow, ResolvedRow};
 use crate::{Host, Skip};
+pub use edges::{Edge, Possible};
+pub use files::File;
+pub use search::Posting;
+pub use symbols::{Node, NodeId};
 
 /// The index at one moment. It never changes, and a clone is cheap.
 #[derive(Clone)]
 pub struct View {
     pub(crate) host: Arc<dyn Host>,
+    pub(crate) stack: Arc<Stack>,
+    pub(crate) notes: Arc<Notes>,
+    /// Files whose text was asked for and was no longer what the index knows.
+    pub(crate) outdated: Arc<Mutex<Vec<String>>>,
 }
 
-/// A symbol's number, below [`View::node_bound`]. It carries no order: an updated index numbers its symbols otherwise
-/// than a fresh one, so break ties by path and [`Node::symbol`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
-
-impl NodeId {
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
+/// Layers from the lowest up, and which of them speaks for each file.
+pub(crate) struct Stack {
+    pub layers: Vec<Arc<Layer>>,
+    tops: Vec<Tops>,
+    generation: u64,
 }
 
-/// What is known of a symbol without opening its file's facts.
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    pub id: NodeId,
-    pub file: FileId,
-    pub symbol: SymbolId,
-    pub kind: NodeKind,
-    pub flags: SymbolFlags,
-    /// PageRank, scaled so that the mean is 1. It lags behind edits until the next fold.
-    pub rank: f32,
+/// The topmost layers that hold a file's facts and its edges. An edit elsewhere lifts only the second.
+#[derive(Clone, Copy, Default)]
+struct Tops {
+    facts: u8,
+    edges: u8,
 }
 
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    pub id: FileId,
-    pub path: &'a str,
-    pub language: &'static Language,
-    pub size: u64,
-    /// Milliseconds since 1970, or zero if the host has no clock.
-    pub modified: u64,
-    pub flags: FileFlags,
-    /// Counts the file's own symbol.
-    pub symbol_count: usize,
-    /// The sum of its symbols' lengths.
-    pub length: u32,
-    pub content_hash: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edge {
-    pub source: NodeId,
-    pub target: NodeId,
-    pub kind: EdgeKind,
-    pub confidence: Confidence,
-    /// The file that `line` and `column` are in. It is the source's, unless another file adds to a type.
-    pub file: FileId,
-    pub line: u32,
-    pub column: u16,
-}
-
-/// A reference whose target is unknown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Possible<'a> {
-    pub source: NodeId,
-    pub name: &'a str,
-    pub kind: EdgeKind,
-    pub file: FileId,
-    pub line: u32,
-    pub column: u16,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Posting {
-    pub file: FileId,
-    pub presence: Presence,
-    /// As [`File::length`].
-    pub length: u32,
+/// What scanning found besides files to index.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Notes {
+    pub skipped: BTreeMap<String, Skip>,
+    pub warnings: Vec<String>,
+    pub deprioritize: Vec<String>,
+    #[serde(skip)]
+    pub deprioritized: OnceLock<Gitignore>,
 }
 
 /// Totals for BM25, in constant time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statistics {
     pub files: u64,
     pub nodes: u64,
     pub length: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub files: usize,
     pub nodes: usize,
-    /// Includes the containment that [`Symbol::parent`] states.
+    /// Includes the containment that a symbol's parent states.
     pub edges: usize,
     pub possible: usize,
     pub nodes_by_kind: Vec<(NodeKind, usize)>,
@@ -107,118 +76,134 @@ pub struct Counts {
 impl View {
     /// Every [`FileId`] is below this.
     pub fn file_bound(&self) -> usize {
-        0
+        self.stack.tops.len()
     }
+
     /// Every [`NodeId`] is below this. A few numbers may be unused.
+    #[inline]
     pub fn node_bound(&self) -> usize {
-        0
+        self.stack.layers.last().map_or(0, |layer| layer.manifest.node_bound as usize)
     }
-    /// The indexed source files, by path.
-    pub fn files(&self) -> Vec<File<'_>> {
-        Vec::new()
+
+    /// Differs between any two views of this process whose files or ids differ, so it can key a cache.
+    pub fn generation(&self) -> u64 {
+        self.stack.generation
     }
-    pub fn file(&self, file: FileId) -> File<'_> {
-        unimplemented!()
-    }
-    pub fn file_at(&self, path: &str) -> Option<File<'_>> {
-        None
-    }
-    pub fn path(&self, file: FileId) -> &str {
-        ""
-    }
-    pub fn facts(&self, file: FileId) -> Facts<'_> {
-        Facts::default()
-    }
-    /// The decoded text that the facts were made from. `None` if the file has changed since.
-    pub fn source(&self, file: FileId) -> Option<String> {
-        None
-    }
-    /// What looks like source but is not indexed, by path.
-    pub fn skipped(&self) -> Vec<(&str, Skip)> {
-        Vec::new()
-    }
-    /// Faults in the settings and ignore files, each naming its file.
-    pub fn warnings(&self) -> &[String] {
-        &[]
-    }
-    /// Whether the settings ask for this path to rank lower.
-    pub fn is_deprioritized(&self, path: &str) -> bool {
-        false
-    }
-    pub fn counts(&self) -> Counts {
-        Counts::default()
-    }
+
     pub fn statistics(&self) -> Statistics {
-        Statistics::default()
+        self.stack.layers.last().map(|layer| layer.manifest.statistics).unwrap_or_default()
     }
 
-    pub fn node(&self, id: NodeId) -> Node {
-        unimplemented!()
-    }
-    pub fn node_id(&self, file: FileId, symbol: SymbolId) -> NodeId {
-        NodeId(0)
-    }
-    /// In the order of [`Facts::symbols`].
-    pub fn nodes_of(&self, file: FileId) -> impl Iterator<Item = Node> {
-        std::iter::empty()
-    }
-    pub fn symbol(&self, id: NodeId) -> Symbol {
-        Symbol::default()
-    }
-    /// For a file, the last part of its path.
-    pub fn name(&self, id: NodeId) -> &str {
-        ""
-    }
-    /// For a file, its path.
-    pub fn qualified_name(&self, id: NodeId) -> String {
-        String::new()
-    }
-    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        None
-    }
-    /// `<kind>:<32 hex digits>`, the same on every host and wherever the symbol moves within its file.
-    pub fn public_id(&self, id: NodeId) -> String {
-        String::new()
-    }
-    pub fn by_public_id(&self, id: &str) -> Option<NodeId> {
-        None
+    /// Reads a row for each symbol.
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        let (mut by_kind, mut by_language) = ([0; 256], BTreeMap::new());
+        for file in self.files() {
+            counts.files += 1;
+            counts.nodes += file.symbol_count;
+            counts.edges += file.symbol_count.saturating_sub(1);
+            *by_language.entry(file.language.id).or_default() += 1;
+        }
+        for (level, layer) in self.stack.levels() {
+            let nodes = layer.rows::<NodeRow>(layer.manifest.nodes);
+            nodes
+                .filter(|node| self.stack.has_facts(level, node.file))
+                .for_each(|node| by_kind[node.kind as usize] += 1);
+            for row in layer.rows::<ResolvedRow>(layer.manifest.resolved) {
+                if self.stack.has_edges(level, row.file) {
+                    counts.edges = counts.edges.saturating_add(row.edges as usize);
+                    counts.possible = counts.possible.saturating_add(row.possible as usize);
+                }
+            }
+        }
+        let by_kind = NodeKind::ALL.iter().map(|&kind| (kind, by_kind[kind as usize]));
+        counts.nodes_by_kind = by_kind.filter(|kind| kind.1 > 0).collect();
+        counts.files_by_language = by_language.into_iter().collect();
+        counts
     }
 
-    pub fn named(&self, name: &str) -> Vec<NodeId> {
-        Vec::new()
-    }
-    pub fn named_ignoring_case(&self, name: &str) -> Vec<NodeId> {
-        Vec::new()
-    }
-    /// Lower-case names in order, for [`named_ignoring_case`](Self::named_ignoring_case).
-    pub fn names_starting_with(&self, prefix: &str, limit: usize) -> Vec<String> {
-        Vec::new()
-    }
-    /// As above. This one reads every name.
-    pub fn names_containing(&self, part: &str, limit: usize) -> Vec<String> {
-        Vec::new()
-    }
-    /// Lower-case names within `distance` edits, with their distance, nearest first.
-    pub fn names_near(&self, name: &str, distance: u32) -> Vec<(String, u32)> {
-        Vec::new()
+    /// Whether a read has met damaged bytes. If so, what was read may be incomplete.
+    pub fn is_damaged(&self) -> bool {
+        self.stack.layers.iter().any(|layer| layer.blocks.is_damaged())
     }
 
-    /// In no fixed order. Containment that [`Symbol::parent`] states is not repeated here.
-    pub fn outgoing(&self, source: NodeId) -> impl Iterator<Item = Edge> {
-        std::iter::empty()
+    /// Checks every byte now, for an answer that cannot be taken back once it has begun.
+    pub fn verify(&self) -> bool {
+        self.stack.layers.iter().for_each(|layer| layer.blocks.verify_all());
+        !self.is_damaged()
     }
-    pub fn incoming(&self, target: NodeId) -> impl Iterator<Item = Edge> {
-        std::iter::empty()
+}
+
+impl Stack {
+    pub fn new(layers: Vec<Arc<Layer>>) -> Self {
+        static GENERATIONS: AtomicU64 = AtomicU64::new(1);
+
+        let mut tops = vec![Tops::default(); layers.last().map_or(0, |layer| layer.manifest.file_bound as usize)];
+        for (level, layer) in layers.iter().enumerate().skip(1) {
+            let level = level as u8;
+            for file in layer.files().map(|row| row.id).chain(layer.manifest.removed.iter().map(|&id| FileId(id))) {
+                if let Some(tops) = tops.get_mut(file.index()) {
+                    *tops = Tops { facts: level, edges: level };
+                }
+            }
+            for row in layer.rows::<ResolvedRow>(layer.manifest.resolved) {
+                if let Some(tops) = tops.get_mut({ row.file }.index()) {
+                    tops.edges = level;
+                }
+            }
+        }
+        Self { layers, tops, generation: GENERATIONS.fetch_add(1, Relaxed) }
     }
-    pub fn possible_named(&self, name: &str) -> impl Iterator<Item = Possible<'_>> {
-        std::iter::empty()
+
+    #[inline]
+    pub fn levels(&self) -> impl DoubleEndedIterator<Item = (usize, &Layer)> {
+        self.layers.iter().map(|layer| &**layer).enumerate()
     }
-    /// In the order of [`Facts::references`].
-    pub fn possible_in(&self, file: FileId) -> impl Iterator<Item = Possible<'_>> {
-        std::iter::empty()
+
+    /// Whether what this level says of the file's symbols, terms and keys still holds.
+    #[inline]
+    pub fn has_facts(&self, level: usize, file: FileId) -> bool {
+        self.tops.get(file.index()).is_some_and(|tops| usize::from(tops.facts) == level)
     }
-    /// The files that hold a term.
-    pub fn postings(&self, term: Term) -> impl Iterator<Item = Posting> {
-        std::iter::empty()
+
+    /// The same for its edges, possible references and look-ups.
+    #[inline]
+    pub fn has_edges(&self, level: usize, file: FileId) -> bool {
+        self.tops.get(file.index()).is_some_and(|tops| usize::from(tops.edges) == level)
+    }
+
+    #[inline]
+    pub fn file(&self, id: FileId) -> Option<(&Layer, FileRow)> {
+        let layer = self.layers.get(usize::from(self.tops.get(id.index())?.facts))?;
+        Some((layer, layer.file(id)?))
+    }
+
+    /// Manifests included.
+    pub fn files(&self) -> impl Iterator<Item = (&Layer, FileRow)> {
+        self.levels().flat_map(move |(level, layer)| {
+            layer.files().filter(move |row| self.has_facts(level, row.id)).map(move |row| (layer, row))
+        })
+    }
+
+    /// Manifests included.
+    pub fn file_at(&self, path: &str) -> Option<(&Layer, FileRow)> {
+        let key = crate::layer::key_of(path);
+        let candidates = self.layers.iter().flat_map(|layer| layer.manifest.by_path.get(&layer.blocks, key));
+        candidates.filter_map(|[_, id]| self.file(FileId(id))).find(|(layer, row)| layer.path(row) == path)
+    }
+}
+
+impl Statistics {
+    /// What one file adds. A manifest has no symbols and adds nothing.
+    pub(crate) fn of_file(symbols: usize, length: u32) -> Self {
+        Self { files: u64::from(symbols > 0), nodes: symbols as u64, length: length.into() }
+    }
+
+    pub(crate) fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
+        Self {
+            files: operation(self.files, other.files),
+            nodes: operation(self.nodes, other.nodes),
+            length: operation(self.length, other.length),
+        }
     }
 }

@@ -1,0 +1,132 @@
+//! The distinct names of a layer in lower case, for searches by prefix, by part and by spelling.
+//!
+//! They are cut into several `fst` sets, since a set must be checked whole before it is read.
+
+use fst::{Automaton, IntoStreamer, Set, Streamer};
+
+/// About 100 KB a set.
+const SET_SIZE: usize = 8192;
+
+/// No one types a longer name, and searching costs in proportion to depth.
+const LONGEST: usize = 200;
+
+pub fn fold_case(name: &str) -> String {
+    name.to_lowercase()
+}
+
+/// Collects names in one buffer, since a large project has millions.
+#[derive(Default)]
+pub struct Names {
+    text: String,
+    /// The first eight bytes, which settle most comparisons, and the place in `text`.
+    names: Vec<(u64, u32, u32)>,
+}
+
+impl Names {
+    /// Gives the name back in lower case.
+    pub fn add(&mut self, name: &str) -> &str {
+        let start = self.text.len();
+        if name.is_ascii() {
+            self.text.push_str(name);
+            self.text[start..].make_ascii_lowercase();
+        } else {
+            self.text.push_str(&fold_case(name));
+        }
+        let folded = &self.text[start..];
+        if folded.len() <= LONGEST {
+            let head = std::array::from_fn(|index| folded.as_bytes().get(index).copied().unwrap_or(0));
+            self.names.push((u64::from_be_bytes(head), start as u32, self.text.len() as u32));
+        }
+        folded
+    }
+
+    /// Each set with its first name.
+    pub fn into_sets(mut self) -> Vec<(String, Vec<u8>)> {
+        let text_of = |&(_, start, end): &(u64, u32, u32)| &self.text[start as usize..end as usize];
+        self.names.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| text_of(a).cmp(text_of(b))));
+        self.names.dedup_by(|a, b| a.0 == b.0 && text_of(a) == text_of(b));
+        let build = |names: &[(u64, u32, u32)]| {
+            let set = Set::from_iter(names.iter().map(text_of)).expect("the names are in order");
+            (text_of(&names[0]).to_owned(), set.into_fst().into_inner())
+        };
+        self.names.chunks(SET_SIZE).map(build).collect()
+    }
+}
+
+/// Gives each matching name of a set to `found`, in order, until that returns `false`.
+pub fn search<A: Automaton>(set: &[u8], automaton: A, mut found: impl FnMut(&str, A::State) -> bool) -> bool
+where
+    A::State: Clone,
+{
+    let Ok(set) = Set::new(set) else { return true };
+    let mut stream = set.search_with_state(automaton).into_stream();
+    while let Some((name, state)) = stream.next() {
+        if !found(str::from_utf8(name).unwrap_or_default(), state) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Matches what is at most a few edits from a word, counting in bytes. Swapping two neighbours is one edit.
+///
+/// `fst` has such an automaton, but builds all its states first, which takes longer than the search.
+pub struct Near {
+    /// For each byte, a bit for each place in the word that has it.
+    places: [u64; 256],
+    whole: u64,
+    distance: usize,
+}
+
+/// For each number of edits, a bit for each prefix of the word that the bytes so far can be turned into.
+#[derive(Clone, Copy)]
+pub struct Prefixes {
+    within: [u64; Near::MOST_EDITS + 1],
+    /// The same for prefixes that a swap reaches if the next byte completes it.
+    swapping: [u64; Near::MOST_EDITS + 1],
+}
+
+impl Near {
+    const MOST_EDITS: usize = 3;
+
+    /// `None` if the word is too long.
+    pub fn new(word: &str, distance: u32) -> Option<Self> {
+        let whole = 1u64.checked_shl(word.len().try_into().ok()?)?;
+        let mut places = [0; 256];
+        word.bytes().enumerate().for_each(|(place, byte)| places[usize::from(byte)] |= 2 << place);
+        Some(Self { places, whole, distance: Self::MOST_EDITS.min(distance as usize) })
+    }
+
+    pub fn distance_of(&self, state: &Prefixes) -> Option<u32> {
+        state.within[..=self.distance].iter().position(|prefixes| prefixes & self.whole != 0).map(|edits| edits as u32)
+    }
+}
+
+impl Automaton for Near {
+    type State = Prefixes;
+
+    fn start(&self) -> Prefixes {
+        Prefixes { within: std::array::from_fn(|edits| (2 << edits) - 1), swapping: Default::default() }
+    }
+
+    fn is_match(&self, state: &Prefixes) -> bool {
+        self.distance_of(state).is_some()
+    }
+
+    fn can_match(&self, state: &Prefixes) -> bool {
+        state.within[self.distance] & (self.whole | (self.whole - 1)) != 0
+    }
+
+    fn accept(&self, old: &Prefixes, byte: u8) -> Prefixes {
+        let places = self.places[usize::from(byte)];
+        let mut new =
+            Prefixes { within: old.within.map(|prefixes| prefixes << 1 & places), swapping: Default::default() };
+        for edits in 1..=self.distance {
+            let fewer = old.within[edits - 1];
+            let (inserted, replaced, deleted) = (fewer, fewer << 1, new.within[edits - 1] << 1);
+            new.within[edits] |= inserted | replaced | deleted | old.swapping[edits] & places << 1;
+            new.swapping[edits] = fewer << 2 & places;
+        }
+        new
+    }
+}

@@ -1,0 +1,206 @@
+//! Turns changed files into a new layer. A first index is the same thing, with no layers below.
+
+mod extraction;
+mod merge;
+mod numbering;
+mod world;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use codegraph_facts::{Facts, FileId};
+use codegraph_languages::{Key, changed_keys, published_keys};
+
+use crate::layer::{Contents, Layer, LayerWriter, Record, Source};
+use crate::view::Notes;
+use crate::{Error, File, Host, Phase, Progress, Report, Rules, Skip, Statistics, View, parallel};
+pub use extraction::{Extraction, content_hash};
+pub use merge::{merge, needs_fold, small_layers};
+use world::Draft;
+
+/// Changes to an index, for a host that finds and extracts files itself. The last word on a path counts.
+///
+/// Facts are written out as they are added. [`Index::apply`](crate::Index::apply) does the rest.
+pub struct Update {
+    writer: LayerWriter,
+    changes: BTreeMap<String, Change>,
+    pub(crate) warnings: Option<Vec<String>>,
+    pub(crate) deprioritize: Option<Vec<String>>,
+}
+
+enum Change {
+    Add(Record),
+    Skip(Skip),
+    Remove,
+}
+
+impl Update {
+    pub(crate) fn new(host: &dyn Host, files: usize) -> io::Result<Self> {
+        Ok(Self {
+            writer: LayerWriter::new(host, files)?,
+            changes: BTreeMap::new(),
+            warnings: None,
+            deprioritize: None,
+        })
+    }
+
+    /// `modified` is in milliseconds since 1970.
+    pub fn add(&mut self, path: &str, modified: u64, extraction: Extraction) -> io::Result<()> {
+        let Extraction { language, size, content_hash, facts } = extraction;
+        let change = match facts {
+            Ok(bytes) => {
+                let source = Source { path: path.to_owned(), language, size, modified, content_hash };
+                let record = Record::new(source, Facts::read(&bytes).unwrap_or_default());
+                Change::Add(Record { facts: self.writer.add_facts(&bytes)?, ..record })
+            }
+            Err(reason) => Change::Skip(reason),
+        };
+        self.changes.insert(path.to_owned(), change);
+        Ok(())
+    }
+
+    pub fn skip(&mut self, path: &str, reason: Skip) {
+        self.changes.insert(path.to_owned(), Change::Skip(reason));
+    }
+
+    /// Forgets a file that was indexed or skipped.
+    pub fn remove(&mut self, path: &str) {
+        self.changes.insert(path.to_owned(), Change::Remove);
+    }
+
+    /// Records the settings that answers need, and the warnings of all the folders that were sifted.
+    pub fn describe(&mut self, rules: &Rules, warnings: Vec<String>) {
+        (self.deprioritize, self.warnings) = (Some(rules.deprioritize().to_vec()), Some(warnings));
+    }
+
+    /// The layer to put on top of `old`, unless no file of the index changes, and the new notes.
+    pub(crate) fn finish(
+        self,
+        old: &View,
+        depth: u32,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<(Option<Layer>, Arc<Notes>, Report), Error> {
+        let Self { mut writer, changes, warnings, deprioritize } = self;
+        let notes = revise_notes(&old.notes, &changes, warnings, deprioritize);
+        let (mut contents, mut report) = place(old, changes);
+        if contents.records.is_empty() && contents.removed.is_empty() {
+            return Ok((None, notes, report));
+        }
+        let (host, written) = (&*old.host, writer.written()?);
+        let mut stale = numbering::number(old, &mut contents, written);
+        stale.extend(readers_of_changes(old, &contents, written));
+        contents.published = published(host, &contents.records, written);
+
+        let draft = Draft::new(old, &contents, written);
+        let files = draft.files_to_resolve(stale);
+        report.files_resolved = files.len();
+        contents.resolved = draft.resolve(&files, depth, progress);
+        if old.is_damaged() {
+            return Err(Error::Damaged);
+        }
+        progress(Progress { phase: Phase::Storing, current: 0, total: 0 });
+        Ok((Some(writer.finish(host, contents)?), notes, report))
+    }
+}
+
+fn revise_notes(
+    old: &Arc<Notes>,
+    changes: &BTreeMap<String, Change>,
+    warnings: Option<Vec<String>>,
+    deprioritize: Option<Vec<String>>,
+) -> Arc<Notes> {
+    let mut notes = Arc::clone(old);
+    for (path, change) in changes {
+        match (change, old.skipped.get(path)) {
+            (Change::Skip(reason), known) if known != Some(reason) => {
+                Arc::make_mut(&mut notes).skipped.insert(path.clone(), reason.clone());
+            }
+            (Change::Add(_) | Change::Remove, Some(_)) => _ = Arc::make_mut(&mut notes).skipped.remove(path),
+            _ => {}
+        }
+    }
+    if let Some(warnings) = warnings.filter(|new| *new != old.warnings) {
+        Arc::make_mut(&mut notes).warnings = warnings;
+    }
+    if let Some(patterns) = deprioritize.filter(|new| *new != old.deprioritize) {
+        let notes = Arc::make_mut(&mut notes);
+        (notes.deprioritize, notes.deprioritized) = (patterns, Default::default());
+    }
+    notes
+}
+
+/// Gives each changed file its id, which is the old one if it had one, and keeps count.
+fn place(old: &View, changes: BTreeMap<String, Change>) -> (Contents, Report) {
+    let (file_bound, node_bound) = (old.file_bound() as u32, old.node_bound() as u32);
+    let mut contents = Contents { file_bound, node_bound, statistics: old.statistics(), ..Contents::default() };
+    let mut report = Report::default();
+    for (path, change) in changes {
+        let known = old.stack.file_at(&path).map(|(layer, row)| File::new(Some(layer), row));
+        if let Some(file) = known {
+            let share = Statistics::of_file(file.symbol_count, file.length);
+            contents.statistics = contents.statistics.combine(share, u64::saturating_sub);
+        }
+        report.files_skipped += usize::from(matches!(change, Change::Skip(_)));
+        match (change, known) {
+            (Change::Add(record), _) => {
+                let count = if known.is_some() { &mut report.files_modified } else { &mut report.files_added };
+                *count += usize::from(!record.source.language.is_manifest());
+                report.nodes_updated += record.numbers.len();
+                let share = Statistics::of_file(record.numbers.len(), record.term_count);
+                contents.statistics = contents.statistics.combine(share, u64::saturating_add);
+                let id = known.map_or(FileId(contents.file_bound), |file| file.id);
+                contents.file_bound += u32::from(known.is_none());
+                contents.records.push(Record { id, ..record });
+            }
+            (_, Some(file)) => {
+                report.files_removed += usize::from(!file.language.is_manifest());
+                contents.removed.push(file.id);
+            }
+            (_, None) => {}
+        }
+    }
+    contents.records.sort_unstable_by_key(|record| record.id);
+    (contents, report)
+}
+
+/// The files that looked up something that these changes touch.
+fn readers_of_changes(old: &View, contents: &Contents, written: &[u8]) -> Vec<FileId> {
+    if old.stack.layers.is_empty() {
+        return Vec::new();
+    }
+    let keys_of_removal = |file: File<'_>| changed_keys(file.language, file.path, Some(old.facts(file.id)), None);
+    let keys_of_record = |record: &Record| {
+        let (Source { language, path, .. }, new) = (&record.source, Some(record.facts(written)));
+        match old.stack.file(record.id).map(|_| old.file(record.id)) {
+            Some(file) if file.language.id == language.id => {
+                changed_keys(language, path, Some(old.facts(file.id)), new)
+            }
+            Some(file) => [keys_of_removal(file), changed_keys(language, path, None, new)].concat(),
+            None => changed_keys(language, path, None, new),
+        }
+    };
+    let mut keys: Vec<Key> = parallel::map(&*old.host, &contents.records, BATCH, keys_of_record).concat();
+    keys.extend(contents.removed.iter().flat_map(|&file| keys_of_removal(old.file(file))));
+    keys.sort_unstable();
+    keys.dedup();
+
+    let mut readers = Vec::new();
+    for (level, layer) in old.stack.levels() {
+        let files = keys.iter().flat_map(|key| layer.manifest.readers.get(&layer.blocks, key.0));
+        readers.extend(files.map(|[_, file]| FileId(file)).filter(|&file| old.stack.has_edges(level, file)));
+    }
+    readers
+}
+
+/// Files a job, where a file takes microseconds.
+const BATCH: usize = 32;
+
+/// Rows of key and file, ascending.
+fn published(host: &dyn Host, records: &[Record], written: &[u8]) -> Vec<[u32; 2]> {
+    let keys_of = |record: &Record| published_keys(record.source.language, &record.source.path, record.facts(written));
+    let keys = parallel::map(host, records, BATCH, keys_of).into_iter().zip(records);
+    let mut rows: Vec<_> = keys.flat_map(|(keys, record)| keys.into_iter().map(|key| [key.0, record.id.0])).collect();
+    rows.sort_unstable_by_key(|&[key, file]| u64::from(key) << 32 | u64::from(file));
+    rows
+}

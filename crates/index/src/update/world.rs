@@ -1,0 +1,133 @@
+//! The project as it will be once a layer is added, for the resolver to read.
+
+use std::sync::Mutex;
+
+use codegraph_facts::{Facts, FileId, SymbolRef};
+use codegraph_languages::{Key, Language, Resolution, World};
+
+use crate::layer::{Contents, Record, Resolved, ResolvedRow, key_of, pack_site};
+use crate::parallel::{self, Queue};
+use crate::{Phase, Progress, View};
+
+/// Neighbours look up the same things, and each thread remembers its own look-ups.
+const NEIGHBOURS: usize = 16;
+
+pub struct Draft<'a> {
+    old: &'a View,
+    contents: &'a Contents,
+    written: &'a [u8],
+    /// By file.
+    fates: Vec<Fate>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Kept,
+    Removed,
+    /// With its place among the records.
+    Written(u32),
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(old: &'a View, contents: &'a Contents, written: &'a [u8]) -> Self {
+        let mut fates = vec![Fate::Kept; contents.file_bound as usize];
+        contents.removed.iter().for_each(|file| fates[file.index()] = Fate::Removed);
+        for (place, record) in contents.records.iter().enumerate() {
+            fates[record.id.index()] = Fate::Written(place as u32);
+        }
+        Self { old, contents, written, fates }
+    }
+
+    /// The changed files and those of `stale` that remain.
+    pub fn files_to_resolve(&self, mut stale: Vec<FileId>) -> Vec<FileId> {
+        stale.retain(|&file| self.is_kept(file));
+        stale.extend(self.contents.records.iter().map(|record| record.id));
+        stale.sort_unstable();
+        stale.dedup();
+        stale.retain(|&file| !self.language(file).is_manifest());
+        stale
+    }
+
+    pub fn resolve(&self, files: &[FileId], depth: u32, progress: &(dyn Fn(Progress) + Sync)) -> Resolved {
+        let queue = Queue::new(files, NEIGHBOURS);
+        let resolved = Mutex::new(Resolved::default());
+        self.old.host.in_parallel(queue.batch_count(), &|| {
+            let mut share = queue.batches().flat_map(|batch| batch.1).copied();
+            codegraph_languages::resolve(
+                self,
+                &|file| self.language(file),
+                depth,
+                &mut share,
+                &mut |file, resolution| {
+                    let current = self.record_resolution(file, &resolution, &resolved);
+                    progress(Progress { phase: Phase::Resolving, current, total: files.len() });
+                },
+            );
+        });
+        parallel::unlock(resolved)
+    }
+
+    /// Tells how many files are done.
+    fn record_resolution(&self, file: FileId, resolution: &Resolution, all: &Mutex<Resolved>) -> usize {
+        let facts = self.facts(file);
+        let edges = resolution.links.iter().filter_map(|link| {
+            let site = pack_site(link.column, link.kind, link.confidence);
+            Some([self.number(link.source)?, file.0, link.line, site, self.number(link.target)?])
+        });
+        let possible = resolution.possible.iter().filter_map(|&index| {
+            Some([key_of(facts.text(facts.references().get(index as usize)?.name)), file.0, index])
+        });
+        let (edges, possible): (Vec<_>, Vec<_>) = (edges.collect(), possible.collect());
+
+        let mut all = parallel::lock(all);
+        all.files.push(ResolvedRow { file, edges: edges.len() as u32, possible: possible.len() as u32 });
+        all.edges.extend(edges);
+        all.possible.extend(possible);
+        all.lookups.extend(resolution.lookups.iter().map(|key| [key.0, file.0]));
+        all.files.len()
+    }
+
+    fn number(&self, SymbolRef { file, symbol }: SymbolRef) -> Option<u32> {
+        let id = match self.record(file) {
+            Some(record) => record.numbers.get(symbol.index()).copied(),
+            None => self.old.stack.file(file).and_then(|(layer, row)| layer.number(&row, symbol)),
+        };
+        id.map(|id| id.0)
+    }
+
+    fn language(&self, file: FileId) -> &'static Language {
+        self.record(file).map_or_else(|| self.old.file(file).language, |record| record.source.language)
+    }
+
+    fn is_kept(&self, file: FileId) -> bool {
+        self.fates.get(file.index()) == Some(&Fate::Kept)
+    }
+
+    #[inline]
+    fn record(&self, file: FileId) -> Option<&'a Record> {
+        match self.fates.get(file.index())? {
+            Fate::Written(place) => self.contents.records.get(*place as usize),
+            _ => None,
+        }
+    }
+}
+
+impl World for Draft<'_> {
+    fn path(&self, file: FileId) -> &str {
+        self.record(file).map_or_else(|| self.old.path(file), |record| &record.source.path)
+    }
+
+    fn facts(&self, file: FileId) -> Facts<'_> {
+        self.record(file).map_or_else(|| self.old.facts(file), |record| record.facts(self.written))
+    }
+
+    fn publishers(&self, key: Key, found: &mut Vec<FileId>) {
+        let new = &self.contents.published;
+        let new = new[new.partition_point(|row| row[0] < key.0)..].iter().take_while(|row| row[0] == key.0);
+        found.extend(new.map(|row| FileId(row[1])));
+        for (level, layer) in self.old.stack.levels() {
+            let files = layer.manifest.publishers.get(&layer.blocks, key.0).map(|[_, file]| FileId(file));
+            found.extend(files.filter(|&file| self.old.stack.has_facts(level, file) && self.is_kept(file)));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Finds the root of a project, and the other checkouts of its repository.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs, io};
+
+use crate::Error;
+use crate::store::DATABASE;
+
+/// `CODEGRAPH_DIR` gives two systems that share a checkout an index each. It cannot lead out of the root.
+pub static INDEX_FOLDER: LazyLock<String> = LazyLock::new(|| {
+    let is_one_name =
+        |name: &String| matches!(Path::new(name).components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
+    let name = env::var("CODEGRAPH_DIR").ok().filter(|name| is_one_name(name) && name != ".git");
+    name.map_or_else(|| ".codegraph".to_owned(), |name| name.trim_end_matches(['/', '\\']).to_owned())
+});
+
+pub fn is_set(variable: &str, value: &str) -> bool {
+    env::var_os(variable).is_some_and(|actual| actual == value)
+}
+
+pub fn canonical(path: &Path) -> Result<PathBuf, Error> {
+    dunce::canonicalize(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Error::NotFound(path.into()),
+        _ => Error::Unreadable { path: path.into(), cause },
+    })
+}
+
+/// The nearest indexed folder. A linked worktree is a project of its own, even inside another.
+pub fn indexed_root(start: &Path) -> Option<&Path> {
+    for folder in start.ancestors() {
+        if folder.join(&*INDEX_FOLDER).join(DATABASE).symlink_metadata().is_ok() {
+            return Some(folder);
+        }
+        if common_git_folder(folder).is_some() {
+            break;
+        }
+    }
+    None
+}
+
+/// Where to start an index for someone working in `start`: at the top of its repository, if it is in one.
+pub fn natural_root(start: &Path) -> &Path {
+    let is_root = |folder: &&Path| folder.join(".git").exists() || folder.join(&*INDEX_FOLDER).exists();
+    start.ancestors().take_while(|folder| !is_too_broad(folder)).find(is_root).unwrap_or(start)
+}
+
+pub fn is_too_broad(folder: &Path) -> bool {
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
+}
+
+/// If `root` is a linked worktree, the roots of its repository's other worktrees, the main one first.
+pub fn sibling_worktrees(root: &Path) -> Vec<PathBuf> {
+    let Some(common) = common_git_folder(root) else { return Vec::new() };
+    let linked = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
+    let git_entries = [common].into_iter().chain(linked.filter_map(|entry| follow(&entry.path(), "gitdir", "")));
+    git_entries.filter_map(|git| Some(git.parent()?.to_owned())).filter(|other| other != root).collect()
+}
+
+/// `None` unless `root` is a linked worktree, and its repository agrees.
+fn common_git_folder(root: &Path) -> Option<PathBuf> {
+    let own = follow(root, ".git", "gitdir:")?;
+    follow(&own, "gitdir", "").filter(|back| *back == root.join(".git"))?;
+    follow(&own, "commondir", "")
+}
+
+/// The path that one of git's small files holds, which may be relative to that file's folder.
+fn follow(folder: &Path, name: &str, label: &str) -> Option<PathBuf> {
+    use codegraph_index::{DiskHost, Host};
+
+    let text = String::from_utf8(DiskHost::new(folder).read(name, 1 << 16).ok()?).ok()?;
+    dunce::canonicalize(folder.join(text.strip_prefix(label)?.trim())).ok()
+}
