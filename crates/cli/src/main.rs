@@ -15,7 +15,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let app = App {
-        registry: Registry::default(),
+        registry: Registry::default().with(&codegraph_git::DIFF).with(&codegraph_sqlite::EXPORT),
         projects: Arc::new(workspaces::Workspaces),
         meter: meter::show,
         before_serving: lifetime::end_with_client,

@@ -25,6 +25,22 @@ pub enum Life {
     Exported,
 }
 
+impl Life {
+    /// Reads after a number of symbols.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::EntryPoint => "entry points",
+            Self::Implicit => "called implicitly",
+            Self::Implements => "in an interface",
+            Self::Registered => "decorated",
+            Self::Possible(_) => "possibly used",
+            Self::Named(..) => "named elsewhere",
+            Self::Common => "with too common a name",
+            Self::Exported => "exported",
+        }
+    }
+}
+
 /// The most files that are read to see whether one of them names a symbol.
 const MAX_READ: usize = 40;
 

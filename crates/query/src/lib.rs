@@ -5,18 +5,28 @@
 
 pub mod affected;
 pub mod calls;
+pub mod communities;
 pub mod dead;
+pub mod deps;
 pub mod excerpt;
+pub mod flow;
 pub mod impact;
+mod leiden;
 pub mod lookup;
+pub mod outline;
+pub mod pack;
 pub mod patch;
 pub mod paths;
+pub mod question;
+pub mod rank;
 pub mod relations;
 pub mod role;
 pub mod search;
 pub mod source;
+mod weights;
 
 pub use calls::Certainty;
 pub use lookup::{Definition, lookup};
 pub use role::Role;
 pub use source::Sources;
+pub use weights::Weights;

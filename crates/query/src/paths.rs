@@ -91,3 +91,8 @@ pub fn files_under(view: &View, path: &str) -> Vec<FileId> {
 pub fn holds(path: &str, part: &str) -> bool {
     ends_with(path, part) || path.match_indices('/').any(|(at, _)| ends_with(&path[..at], part))
 }
+
+/// The deepest folder that holds both.
+pub fn common_folder<'a>(a: &'a str, b: &str) -> &'a str {
+    std::iter::successors(Some(a), |a| Some(folder(a))).find(|a| is_within(b, a)).unwrap_or_default()
+}

@@ -4,7 +4,7 @@ use codegraph_facts::{Confidence, EdgeKind};
 use codegraph_index::{Edge, File, NodeId, View};
 use serde::Serialize;
 
-use crate::{Error, json};
+use crate::json;
 
 /// One line of a JSON Lines export.
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub enum Row<'a> {
 }
 
 /// Gives the nodes, then the edges, then the possible references, each by path and position.
-pub fn rows(view: &View, mut found: impl FnMut(Row<'_>) -> Result<(), Error>) -> Result<(), Error> {
+pub fn rows<E>(view: &View, mut found: impl FnMut(Row<'_>) -> Result<(), E>) -> Result<(), E> {
     let files: Vec<File<'_>> = view.files();
     let nodes = || files.iter().flat_map(|file| view.nodes_of(file.id));
     // Node numbers differ between a fresh index and an updated one, and places in this order do not.

@@ -2,6 +2,8 @@
 
 use codegraph_facts::{Confidence, EdgeKind, NodeKind, SymbolFlags, Visibility};
 use codegraph_index::{self as index, NodeId, View};
+use codegraph_query::Sources;
+use codegraph_query::excerpt::Excerpt;
 use serde::Serialize;
 
 /// A symbol in full.
@@ -129,6 +131,39 @@ impl<'a> Edge<'a> {
             line: edge.line,
             column: edge.column,
             provenance: (),
+        }
+    }
+}
+
+/// Some of a symbol's source.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CodeBlock<'a> {
+    pub file_path: &'a str,
+    pub start_line: u32,
+    pub end_line: u32,
+    pub language: &'static str,
+    /// The plain text, with a line `… first-last` for each fold.
+    pub content: String,
+    pub folded: bool,
+    pub node_id: String,
+    pub node_name: &'a str,
+    pub node_kind: NodeKind,
+}
+
+impl<'a> CodeBlock<'a> {
+    pub fn of(view: &'a View, sources: &mut Sources<'_>, excerpt: &Excerpt) -> Self {
+        let file = view.file(excerpt.file);
+        Self {
+            file_path: file.path,
+            start_line: excerpt.first,
+            end_line: excerpt.last,
+            language: file.language.id,
+            content: excerpt.plain(&sources.of(file.id)),
+            folded: !excerpt.is_whole(),
+            node_id: view.public_id(excerpt.id),
+            node_name: view.name(excerpt.id),
+            node_kind: view.node(excerpt.id).kind,
         }
     }
 }

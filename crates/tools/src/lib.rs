@@ -3,8 +3,10 @@
 //! A [`Tool`] has typed [`Parameter`]s and writes its answer as text or JSON. Hosts derive commands, MCP schemas and
 //! reference pages from the [`Registry`], and know no tool by name. Nothing here touches a clock or a thread.
 
-mod builtin;
+pub mod builtin;
 mod call;
+mod diagram;
+pub mod explore;
 pub mod export;
 pub mod json;
 mod parameter;

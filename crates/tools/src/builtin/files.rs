@@ -73,7 +73,7 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     };
     let room = if call.request.caller == Caller::Remote { MAX_REMOTE_LINES } else { usize::MAX };
     if format == Format::Tree {
-        let shared = files.iter().map(|file| paths::folder(file.path)).reduce(common_folder).unwrap_or_default();
+        let shared = files.iter().map(|file| paths::folder(file.path)).reduce(paths::common_folder).unwrap_or_default();
         // Levels are counted from the folder that was asked for.
         let top = if folder.is_empty() { "" } else { shared };
         let deepest = files.iter().map(|file| file.path.matches('/').count() + 1).max().unwrap_or(1);
@@ -103,10 +103,6 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     }
     note_skipped(&mut out, view, |path| paths::is_within(path, &folder) && matches(path));
     call.text(&out)
-}
-
-fn common_folder<'a>(a: &'a str, b: &str) -> &'a str {
-    std::iter::successors(Some(a), |a| Some(paths::folder(a))).find(|a| paths::is_within(b, a)).unwrap_or_default()
 }
 
 fn tree(files: &[File<'_>], top: &str, depth: usize, describe: &dyn Fn(&File<'_>) -> String) -> String {

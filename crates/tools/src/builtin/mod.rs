@@ -3,24 +3,38 @@
 mod affected;
 mod callees;
 mod callers;
-mod export;
+mod context;
+mod dead;
+mod deps;
+pub mod diff;
+mod explore;
+pub mod export;
 mod files;
 mod impact;
 mod node;
+mod overview;
+mod path;
 mod search;
 mod status;
 
 use crate::Tool;
 
 pub(crate) static ALL: &[&Tool] = &[
+    &explore::TOOL,
     &search::TOOL,
     &node::TOOL,
     &callers::TOOL,
     &callees::TOOL,
     &impact::TOOL,
-    &affected::TOOL,
     &files::TOOL,
     &status::TOOL,
+    &context::TOOL,
+    &overview::TOOL,
+    &path::TOOL,
+    &deps::TOOL,
+    &dead::TOOL,
+    &affected::TOOL,
+    &diff::TOOL,
     &export::TOOL,
 ];
 

@@ -1,0 +1,137 @@
+//! How one thing leads to another: numbered hops, and then their source in that order.
+
+use codegraph_facts::EdgeKind;
+use codegraph_index::{NodeId, View};
+use codegraph_query::Role;
+use codegraph_query::flow::{Hop, Link, Step, flow};
+use codegraph_query::relations::{overriders, sort_by_place, sort_by_prominence};
+use serde_json::{Value, json};
+
+use super::Draft;
+use crate::json::Brief;
+use crate::say;
+use crate::text::{count, located, quoted, some};
+
+/// What a hop takes on average, with its line in the list.
+const CHARS_PER_HOP: usize = 800;
+
+/// What a line of source takes on average.
+const CHARS_PER_LINE: usize = 44;
+
+/// Says whether there was a flow to write.
+pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
+    let (view, question) = (draft.view, draft.question);
+    let most = (draft.pack.room / CHARS_PER_HOP).clamp(6, 30);
+    let hops = flow(view, question, draft.ranked, draft.weights, most);
+    if hops.len() < 2 {
+        say!(*out, "No chain of calls was found for this.");
+        return false;
+    }
+    let main = main_length(&hops);
+    say!(
+        *out,
+        "Flow: {} → {} ({})",
+        view.qualified_name(hops[0].id),
+        view.qualified_name(hops[main - 1].id),
+        count(main, "hop")
+    );
+    describe_hops(out, view, &hops);
+    let is_on_the_way =
+        |id: NodeId| hops.iter().any(|hop| hop.id == id || codegraph_query::relations::owner(view, hop.id) == Some(id));
+    let mut missed: Vec<NodeId> = Vec::new();
+    for mention in
+        question.mentions.iter().filter(|it| it.is_code && !it.ids.iter().any(|&id| is_on_the_way(id))).take(3)
+    {
+        let mut ids = mention.ids.clone();
+        sort_by_prominence(view, &mut ids);
+        match ids.first() {
+            Some(&id) => say!(*out, "No call on this way leads to {}.", located(view, id)),
+            None => say!(*out, "{} is not a symbol of this project.", quoted(mention.text)),
+        }
+        missed.extend(ids.first());
+    }
+    let callers = view.incoming(hops[0].id).filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.source);
+    let mut tests: Vec<NodeId> = callers.take(2000).filter(|&id| Role::of(view, id) == Role::Test).collect();
+    sort_by_place(view, &mut tests);
+    if let Some(&best) = tests.iter().min_by_key(|&&id| std::cmp::Reverse(question.worth_of(view.name(id)) as u32)) {
+        say!(*out, "Tests that call 1 ({}): {}", tests.len(), located(view, best));
+    }
+    draft.pay_for(out);
+
+    // The main path gets twice the lines of a branch, and what a short function leaves goes to those after it.
+    let weight = |index: usize| if index < main { 2 } else { 1 };
+    for (index, hop) in hops.iter().enumerate() {
+        let onward = hops.iter().filter_map(|next| next.from.filter(|from| from.0 == index)).map(|(_, step)| step.line);
+        let entry =
+            hop.from.and_then(|(_, step)| if let Link::Shared(_, line) = step.link { Some(line) } else { None });
+        let shares = (index..hops.len()).map(weight).sum::<usize>() + missed.len();
+        let lines = (draft.pack.room * weight(index) / shares / CHARS_PER_LINE).clamp(4, 15 * weight(index));
+        draft.left.extend((!draft.pack.add(hop.id, lines, &onward.chain(entry).collect::<Vec<_>>())).then_some(hop.id));
+    }
+    for id in missed {
+        draft.pack.add(id, 20, &[]);
+    }
+    draft.hops = hops;
+    true
+}
+
+/// How many hops there are before the first branch.
+fn main_length(hops: &[Hop]) -> usize {
+    1 + hops
+        .iter()
+        .enumerate()
+        .skip(1)
+        .take_while(|(index, hop)| hop.from.is_some_and(|from| from.0 + 1 == *index))
+        .count()
+}
+
+/// A line for each hop, which says how it is reached.
+pub(crate) fn describe_hops(out: &mut String, view: &View, hops: &[Hop]) {
+    for (index, hop) in hops.iter().enumerate() {
+        if index == main_length(hops) {
+            say!(*out, "Branches and other starts");
+        }
+        let how = hop.from.map_or_else(String::new, |(from, step)| format!("  {}", link(view, from + 1, step)));
+        say!(*out, "{} {}{how}", index + 1, located(view, hop.id));
+    }
+}
+
+fn link(view: &View, from: usize, Step { to, link, line, choices }: Step) -> String {
+    match link {
+        Link::Call => format!("called by {from} at :{line}"),
+        Link::Dispatch(base) => {
+            let mut others = overriders(view, base);
+            others.retain(|&other| other != to && Role::of(view, other) == Role::Production);
+            let fork = match others.len() {
+                0 => String::new(),
+                1..=2 => format!("; or {}", some(&others, 2, |&other| view.qualified_name(other))),
+                more => format!("; or {more} others"),
+            };
+            format!("dispatch from {from} at :{line} via {}{fork}", view.qualified_name(base))
+        }
+        Link::Possible => format!("possibly called by {from} at :{line} (by name, 1 of {choices})"),
+        Link::Passed => format!("handed on by {from} at :{line}, to be called later"),
+        Link::Implicit(made) => format!("runs implicitly on the {} that {from} makes at :{line}", view.name(made)),
+        Link::Shared(field, at) => format!("no call: uses {} at :{at}, as {from} does at :{line}", view.name(field)),
+    }
+}
+
+pub(crate) fn hops_json(view: &View, hops: &[Hop]) -> Value {
+    let row = |hop: &Hop| {
+        let mut row = json!(Brief::of(view, hop.id));
+        if let Some((from, step)) = hop.from {
+            let (link, via) = match step.link {
+                Link::Call => ("certain", None),
+                Link::Dispatch(base) => ("dispatch", Some(base)),
+                Link::Possible => ("possible", None),
+                Link::Passed => ("passed", None),
+                Link::Implicit(made) => ("implicit", Some(made)),
+                Link::Shared(field, _) => ("shared", Some(field)),
+            };
+            row["from"] =
+                json!({"hop": from, "line": step.line, "link": link, "via": via.map(|id| view.qualified_name(id))});
+        }
+        row
+    };
+    hops.iter().map(row).collect()
+}
