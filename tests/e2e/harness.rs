@@ -15,6 +15,22 @@ use tempfile::TempDir;
 /// Only turns a hang into a failure, so it is far above anything that a busy machine needs.
 const DEADLINE: Duration = Duration::from_secs(120);
 
+/// The smallest project with a call from one file to another.
+pub const SHOP: &[(&str, &str)] = &[
+    ("lib/money.py", "def round_cents(x):\n    return round(x, 2)\n"),
+    ("app.py", "from lib.money import round_cents\n\ndef checkout(x):\n    return round_cents(x)\n"),
+];
+
+/// Cargo puts it one folder above the test programs.
+pub fn binary() -> PathBuf {
+    let deps = std::env::current_exe().unwrap().parent().unwrap().to_owned();
+    deps.with_file_name("codegraph").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+pub fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures")
+}
+
 /// A folder of files with a home folder of its own beside it. It is removed when dropped.
 pub struct Project {
     scratch: TempDir,
@@ -35,7 +51,7 @@ impl Project {
     /// A copy of `fixtures/<name>`.
     pub fn fixture(name: &str) -> Self {
         let project = Self::new(&[]);
-        copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name), &project.root);
+        copy_folder(&fixtures().join(name), &project.root);
         project
     }
 
@@ -52,7 +68,7 @@ impl Project {
 
     /// The binary, to be run in the project without the user's own settings.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_codegraph"));
+        let mut command = Command::new(binary());
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CODEGRAPH_")) {
             command.env_remove(name);
         }

@@ -7,8 +7,9 @@ use clap::ArgMatches;
 use codegraph_index::{Report, View};
 use codegraph_languages::Language;
 use codegraph_projects::{Indexed, Open, check_exists};
+use codegraph_tools::text::count;
 
-use crate::output::{count, note, say, warn};
+use crate::output::{note, say, warn};
 use crate::{App, Command, folder, folder_argument, switch};
 
 /// More skipped files than this would bury the result, and `status` lists them all.

@@ -51,12 +51,3 @@ fn label(label: &str, style: Style, text: &str) {
     // There is nowhere left to report a failure of standard error.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
 }
-
-/// Such as "1 file" and "2,816 files".
-pub fn count(number: usize, noun: &str) -> String {
-    let mut digits = number.to_string();
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -76,5 +76,9 @@ fn spelling(arg: &Arg) -> String {
 fn meaning(arg: &Arg) -> String {
     let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
     let values: Vec<String> = arg.get_possible_values().iter().map(|it| format!("`{}`", it.get_name())).collect();
-    if arg.get_action().takes_values() && !values.is_empty() { format!("{help}: {}", values.join(", ")) } else { help }
+    if arg.get_action().takes_values() && !values.is_empty() {
+        format!("{help}. One of {}", values.join(", "))
+    } else {
+        help
+    }
 }

@@ -91,7 +91,9 @@ fn typed(arg: Arg, parameter: &Parameter) -> Arg {
     let named = |arg: Arg| arg.value_name(parameter.flag().to_uppercase()).help(help);
     match parameter.kind {
         Kind::Switch { default: false } => arg.action(ArgAction::SetTrue).help(help),
-        Kind::Switch { default: true } => arg.action(ArgAction::SetTrue).help(format!("Turn off: {help}")),
+        Kind::Switch { default: true } => {
+            arg.action(ArgAction::SetTrue).help(format!("Leave out {}", help.to_lowercase()))
+        }
         Kind::Text => named(arg),
         Kind::List => named(arg).action(ArgAction::Append),
         Kind::Number { default, .. } => {

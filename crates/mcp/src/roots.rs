@@ -34,7 +34,9 @@ impl Roots {
 
 async fn ask(client: &Peer<RoleServer>) -> Option<Arc<[PathBuf]>> {
     // The client's paths mean nothing inside a sandbox, which is also the only host without threads.
-    client.peer_info().filter(|info| HAS_THREADS && info.capabilities.roots.is_some())?;
+    client
+        .peer_info()
+        .filter(|info| HAS_THREADS && info.protocol_version.has_initialize() && info.capabilities.roots.is_some())?;
     let answer = tokio::time::timeout(PATIENCE, client.list_roots()).await.ok()?.ok()?;
     Some(answer.roots.iter().filter_map(|root| path_of(&root.uri)).filter(|path| path.is_dir()).collect())
 }

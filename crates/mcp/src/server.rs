@@ -75,8 +75,9 @@ impl ServerHandler for Server {
         }
     }
 
-    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
         self.roots.forget().await;
+        self.on_initialized(context).await;
     }
 
     // Some clients ask for these whatever the server declares, and show an error if it refuses.

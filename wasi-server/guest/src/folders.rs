@@ -28,6 +28,7 @@ impl Projects for Folders {
         };
         let store = Store::of(&root);
         let host = Arc::new(DiskHost::new(root));
+        // An index that is damaged, of another version or from another copy of the project is refused here.
         let index = store.read().and_then(|bytes| Index::from_bytes(host.clone(), bytes).ok());
         Ok(Arc::new(Folder { host, store, observer, state: Mutex::new(State { index, unsaved: None }) }))
     }
@@ -79,10 +80,11 @@ impl Indexed for Folder {
 
     fn sync(&self) -> Result<Report> {
         let mut state = self.state();
-        let is_new = state.index.is_none();
+        let stored = state.index.as_ref().map(Index::revision);
         let mut index = state.index.take().unwrap_or_else(|| Index::new(self.host.clone()));
         let report = index.sync(&*self.observer)?;
-        if is_new || report.files_added + report.files_modified + report.files_removed > 0 {
+        if stored != Some(index.revision()) {
+            index.tidy()?;
             // A folder that is opened read-only is still answered, from memory.
             state.unsaved = self.store.write(&index.to_bytes()).err().map(|error| error.to_string());
         }

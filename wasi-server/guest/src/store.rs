@@ -23,30 +23,28 @@ impl Store {
     }
 
     pub fn exists(&self) -> bool {
-        self.seal().is_ok()
+        fs::symlink_metadata(&self.folder).is_ok_and(|folder| folder.is_dir())
     }
 
-    /// The stored index, unless it was made somewhere else and came with the repository.
     pub fn read(&self) -> Option<Bytes> {
-        let seal = self.seal().ok()?;
-        fs::symlink_metadata(self.file()).ok().filter(fs::Metadata::is_file)?;
-        let mut bytes = fs::read(self.file()).ok()?;
-        bytes.truncate(bytes.strip_suffix(&seal)?.len());
-        Some(bytes.into())
+        fs::symlink_metadata(self.file()).ok().filter(|file| file.is_file() && self.exists())?;
+        fs::read(self.file()).ok().map(Bytes::from)
     }
 
     /// Replaces the file in one step, so that a reader finds the old index or the new one.
     pub fn write(&self, index: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let seal = self.seal()?;
+        if !self.exists() {
+            return Err(io::Error::other(format!("{} is a link", self.folder.display())));
+        }
         // `create_new` never writes through a link.
         if let Ok(mut ignore) = File::create_new(self.folder.join(".gitignore")) {
-            ignore.write_all(b"*\n!.gitignore\n!config.json\n")?;
+            ignore.write_all(b"*\n!config.json\n")?;
         }
-        let aside = self.folder.join(format!("{FILE}.{}.tmp", nanoseconds(SystemTime::now())));
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let aside = self.folder.join(format!("{FILE}.{}.tmp", now.as_nanos()));
         let written = File::create_new(&aside).and_then(|mut file| {
             file.write_all(index)?;
-            file.write_all(&seal)?;
             fs::rename(&aside, self.file())
         });
         written.inspect_err(|_| drop(fs::remove_file(&aside)))
@@ -55,17 +53,4 @@ impl Store {
     pub fn remove(&self) -> io::Result<bool> {
         if self.exists() { fs::remove_dir_all(&self.folder).map(|()| true) } else { Ok(false) }
     }
-
-    /// When the folder was made, which a repository can neither set nor foresee.
-    fn seal(&self) -> io::Result<[u8; 16]> {
-        let folder = fs::symlink_metadata(&self.folder)?;
-        if !folder.is_dir() {
-            return Err(io::Error::other(format!("{} is not a folder", self.folder.display())));
-        }
-        Ok(nanoseconds(folder.created()?).to_le_bytes())
-    }
-}
-
-fn nanoseconds(time: SystemTime) -> u128 {
-    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos()
 }
