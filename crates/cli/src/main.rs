@@ -19,7 +19,7 @@ fn main() -> ExitCode {
         projects: Arc::new(workspaces::Workspaces),
         meter: meter::show,
         before_serving: lifetime::end_with_client,
-        commands: &[],
+        commands: &[codegraph_ui::UI],
     };
     app.main()
 }

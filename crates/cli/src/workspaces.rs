@@ -70,7 +70,7 @@ impl Native {
             last_indexed: status.last_indexed.map(|time| humantime::format_rfc3339_millis(time).to_string()),
             size_bytes: status.size_bytes,
             backend: Some("sqlite"),
-            journal_mode: Some("wal"),
+            journal_mode: Some("delete"),
             watching: status.watching,
             unsaved: status.unsaved,
         }

@@ -23,6 +23,7 @@ pub fn package(sh: &Shell) -> Result<()> {
         .out_name("core")
         .web(true)?
         .typescript(true)
+        .remove_name_section(true)
         .omit_default_module_path(true)
         // Grammars import the core's allocator and function table.
         .keep_lld_exports(true)

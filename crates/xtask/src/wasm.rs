@@ -23,7 +23,7 @@ pub fn browser(sh: &Shell) -> Result<PathBuf> {
 
 /// Builds `target/wasi/codegraph.wasm`.
 pub fn wasi(sh: &Shell) -> Result<()> {
-    let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "")?.join("codegraph-wasi.wasm");
+    let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "-Clink-arg=--strip-all")?.join("codegraph-wasi.wasm");
     let folder = sh.create_dir(target_dir(sh).join("wasi"))?;
     Ok(sh.copy_file(built, folder.join("codegraph.wasm"))?)
 }

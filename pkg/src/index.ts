@@ -1,0 +1,5 @@
+/** The codegraph indexer for a web page. All work happens in workers, and no file leaves the browser. */
+
+export { type Dropped, fromDrop, fromFiles } from "./folders.js";
+export { CodeGraph, type OpenOptions } from "./graph.js";
+export type { Folder, Progress, Report } from "./types.js";

@@ -1,0 +1,38 @@
+export function number(value: number): string {
+  return value.toLocaleString("en");
+}
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** An error's message, with a full stop. */
+export function sentence(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replace(/\.?$/, ".");
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+const SPELLINGS: Record<string, string> = {
+  cpp: "C++",
+  javascript: "JavaScript",
+  jsx: "JSX",
+  tsx: "TSX",
+  typescript: "TypeScript",
+};
+
+export function languageName(id: string): string {
+  return SPELLINGS[id] ?? id.charAt(0).toUpperCase() + id.slice(1);
+}
+
+export function ago(time: number): string {
+  const minutes = (Date.now() - time) / 60_000;
+  const words = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return words.format(-Math.floor(minutes), "minute");
+  return minutes < 1440
+    ? words.format(-Math.floor(minutes / 60), "hour")
+    : words.format(-Math.floor(minutes / 1440), "day");
+}

@@ -1,0 +1,160 @@
+/** Draws a scene. Cards are ordinary links, so the keyboard and screen readers reach them. */
+
+import { drag } from "d3-drag";
+import { select } from "d3-selection";
+import { Maximize, Minus, Plus } from "lucide-preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Badge } from "../panes/Badge";
+import { href } from "../route";
+import type { Answer, Card, Link, Scene } from "../views";
+import { CARD, columnX, curve, layOut, type Point } from "./layout";
+import { useCamera } from "./useCamera";
+
+const ZOOM_STEP = 1.3;
+const PAN_STEP = 60;
+const ORIGIN = { x: 0, y: 0 };
+const NOTHING: Scene = { cards: [], links: [], columns: [], caption: "", groups: [] };
+
+export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } }: { scene: Answer<Scene> }) {
+  const [frame, stage] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const laidOut = useMemo(
+    () => layOut(scene, (frame.current?.clientWidth || 1) / (frame.current?.clientHeight || 1)),
+    [scene],
+  );
+  const [dragged, setDragged] = useState<{ scene?: string; places: Record<string, Point> }>({ places: {} });
+  const [hovered, setHovered] = useState<string>();
+  const camera = useCamera(frame, stage, laidOut, key);
+
+  const moved = dragged.scene === key ? dragged.places : {};
+  const places = scene.cards.map((card, index) => moved[`${index} ${card.key}`] ?? laidOut[index] ?? ORIGIN);
+  const active = scene.cards.findIndex((card) => card.key === hovered);
+  const touches = ({ source, target }: Link, index: number) => source === index || target === index;
+  const isNear = (index: number) =>
+    index === active || scene.links.some((link) => touches(link, active) && touches(link, index));
+  const heaviest = Math.max(2, ...scene.links.map((link) => link.weight));
+  const titleY = Math.min(...laidOut.map((place) => place.y)) - CARD.height / 2 - 24;
+
+  const keys: Record<string, () => void> = {
+    "+": () => camera.zoomBy(ZOOM_STEP),
+    "=": () => camera.zoomBy(ZOOM_STEP),
+    "-": () => camera.zoomBy(1 / ZOOM_STEP),
+    0: camera.fit,
+    ArrowLeft: () => camera.panBy(PAN_STEP, 0),
+    ArrowRight: () => camera.panBy(-PAN_STEP, 0),
+    ArrowUp: () => camera.panBy(0, PAN_STEP),
+    ArrowDown: () => camera.panBy(0, -PAN_STEP),
+  };
+  return (
+    <section
+      class="graph"
+      aria-label="Graph"
+      aria-busy={!isCurrent}
+      onKeyDown={(event) => event.altKey || event.ctrlKey || event.metaKey || keys[event.key]?.()}
+    >
+      <div ref={frame} class="frame" tabIndex={-1}>
+        <div ref={stage} class={`stage ${active >= 0 ? "hovering" : ""}`}>
+          <svg aria-hidden="true">
+            <marker
+              id="arrow"
+              viewBox="0 0 8 8"
+              refX="3"
+              refY="4"
+              markerWidth="8"
+              markerHeight="8"
+              markerUnits="userSpaceOnUse"
+              orient="auto"
+            >
+              <path d="M0 .5 8 4 0 7.5z" />
+            </marker>
+            {scene.links.map((link) => (
+              <path
+                key={`${link.source} ${link.target}`}
+                class={`edge ${link.confidence} ${link.lit ? "lit" : ""} ${touches(link, active) ? "near" : ""}`}
+                d={curve(places[link.source] ?? ORIGIN, places[link.target] ?? ORIGIN, scene.columns.length > 0)}
+                stroke-width={(link.lit ? 1.8 : 1.1) + (1.6 * Math.log(link.weight)) / Math.log(heaviest * 4)}
+              />
+            ))}
+          </svg>
+          {scene.columns.map((title, column) => (
+            <h3
+              key={column}
+              class="heading"
+              style={{ translate: `${columnX(column)}px ${titleY}px`, width: `${CARD.width}px` }}
+            >
+              {title}
+            </h3>
+          ))}
+          {scene.cards.map((card, index) => (
+            <CardLink
+              key={`${index} ${card.key}`}
+              card={card}
+              index={index}
+              place={places[index] ?? ORIGIN}
+              isNear={isNear(index)}
+              onHover={setHovered}
+              onDrag={(place) => setDragged({ scene: key, places: { ...moved, [`${index} ${card.key}`]: place } })}
+            />
+          ))}
+        </div>
+      </div>
+      <p class={scene.cards.length > 0 ? "caption" : "message"}>{error ?? scene.caption}</p>
+      <div class="zoom">
+        <button type="button" class="icon" aria-label="Zoom out" title="Zoom out (−)" onClick={keys["-"]}>
+          <Minus />
+        </button>
+        <button type="button" class="icon" aria-label="Zoom in" title="Zoom in (+)" onClick={keys["+"]}>
+          <Plus />
+        </button>
+        <button type="button" class="icon" aria-label="Fit the graph" title="Fit the graph (0)" onClick={camera.fit}>
+          <Maximize />
+        </button>
+      </div>
+    </section>
+  );
+}
+
+interface CardProps {
+  card: Card;
+  index: number;
+  place: Point;
+  isNear: boolean;
+  onHover(key: string | undefined): void;
+  onDrag(place: Point): void;
+}
+
+function CardLink(props: CardProps) {
+  const { card, index, place, isNear, onHover } = props;
+  const [link, latest] = [useRef<HTMLAnchorElement>(null), useRef(props)];
+  latest.current = props;
+  useLayoutEffect(() => {
+    const element = link.current as HTMLElement;
+    const scale = () => element.getBoundingClientRect().width / CARD.width;
+    const behaviour = drag<HTMLElement, unknown>()
+      .container(document.body)
+      .clickDistance(4)
+      .on("drag", ({ dx, dy }) => {
+        const { place, onDrag } = latest.current;
+        onDrag({ x: place.x + dx / scale(), y: place.y + dy / scale() });
+      });
+    select(element).call(behaviour);
+  }, []);
+  const view = card.kind === "part" ? "architecture" : card.kind === "folder" ? "files" : "symbol";
+  return (
+    <a
+      ref={link}
+      class={`card ${card.emphasis} ${isNear ? "near" : ""}`}
+      href={href({ view, at: card.key })}
+      title={`${card.label}\n${card.detail}`}
+      style={{ translate: `${place.x}px ${place.y}px`, width: `${CARD.width}px`, height: `${CARD.height}px` }}
+      onPointerMove={() => onHover(card.key)}
+      onPointerLeave={() => onHover(undefined)}
+      onFocus={() => onHover(card.key)}
+      onBlur={() => onHover(undefined)}
+      onClick={() => onHover(undefined)}
+    >
+      <Badge kind={card.kind} place={index} />
+      <strong class="clip">{card.label}</strong>
+      <span class="clip">{card.detail}</span>
+    </a>
+  );
+}
