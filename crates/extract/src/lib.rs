@@ -1,25 +1,30 @@
 //! Turns the bytes of one source file into facts, in one walk of its syntax tree.
+//!
+//! The parser's tree is copied into a flat [`Node`] table and dropped. A [`Walker`] then lowers the nodes, led by the
+//! language's [`Syntax`] table. Nothing here knows a language, a path or another file.
 
+mod arena;
+mod content;
+mod grammar;
+mod prose;
+mod syntax;
 mod terms;
+mod tree;
+mod walker;
 
-use std::borrow::Cow;
+pub use content::{Refusal, decode};
+pub use grammar::Grammar;
+pub use syntax::{Hook, Role, Syntax};
+pub use tree::{MAX_NESTING, Node};
+pub use walker::{Arity, Branch, Callee, Walker};
 
-/// Why a file gives no facts.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("it holds binary data")]
-    Binary,
-    #[error("it is minified")]
-    Minified,
-    #[error("parsing it takes more work than the limit allows")]
-    TooMuchWork,
-    #[error("its grammar is not loaded")]
-    NoGrammar,
-    #[error("it cannot be parsed: {0}")]
-    Malformed(String),
-}
-
-/// A file's text: UTF-8, or what its byte order mark says. Every position in facts refers to this text.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+/// The bytes of a file's facts.
+pub fn extract(grammar: &Grammar, content: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let source = decode(content);
+    let line_starts = content::line_starts(&source)?;
+    let prepared = grammar.syntax.prepare.and_then(|prepare| prepare(&source));
+    let tree = tree::Tree::parse(grammar, prepared.as_deref().unwrap_or(&source), tree::Place::FILE)?;
+    let mut walker = Walker::new(grammar, &source, &line_starts);
+    walker.file(&tree);
+    Ok(walker.finish())
 }

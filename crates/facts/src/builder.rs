@@ -5,7 +5,9 @@ use zerocopy::IntoBytes;
 
 use crate::expr::StoredExpr;
 use crate::reader::{Header, SECTIONS, Word};
-use crate::{Binding, BindingFlags, Decl, DeclId, DeclKind, Expr, ExprId, FileFlags, List, Name, Reference, Setting};
+use crate::{
+    Binding, BindingFlags, Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, FileFlags, List, Name, Reference, Setting,
+};
 use crate::{Space, Symbol, Text};
 
 /// The tables of one file while they grow. It starts with the empty text, the unknown expression and the file's scope.
@@ -15,6 +17,8 @@ pub struct FactsBuilder {
     pub references: Vec<Reference>,
     pub decls: Vec<Decl>,
     pub terms: Vec<u8>,
+    /// Holds for all that is declared and bound while it is set.
+    pub condition: Condition,
     bindings: Vec<(DeclId, Binding)>,
     exprs: Vec<StoredExpr>,
     lists: Vec<Word>,
@@ -22,6 +26,13 @@ pub struct FactsBuilder {
     text: String,
     text_ends: Vec<Word>,
     interned: HashTable<(u32, Text)>,
+}
+
+/// What is known of the settings under which code is compiled.
+#[derive(Clone, Copy, Default)]
+pub struct Condition {
+    pub unlikely: bool,
+    pub wrapper: ExprId,
 }
 
 impl Default for FactsBuilder {
@@ -32,6 +43,7 @@ impl Default for FactsBuilder {
             references: Vec::new(),
             decls: vec![Decl::new(DeclKind::Module, Text::EMPTY, DeclId::FILE)],
             terms: Vec::new(),
+            condition: Condition::default(),
             bindings: Vec::new(),
             exprs: vec![StoredExpr::encode(Expr::Unknown)],
             lists: vec![Word::ZERO],
@@ -106,13 +118,18 @@ impl FactsBuilder {
         self.lists[id.index() + 1..][..self.lists[id.index()].get() as usize].iter().map(|word| ExprId(word.get()))
     }
 
-    pub fn declare(&mut self, decl: Decl) -> DeclId {
+    pub fn declare(&mut self, mut decl: Decl) -> DeclId {
+        if self.condition.unlikely {
+            decl.flags = { decl.flags } | DeclFlags::UNLIKELY;
+        }
         self.decls.push(decl);
         DeclId::at(self.decls.len() - 1)
     }
 
     pub fn bind(&mut self, scope: DeclId, name: Text, value: ExprId, space: Space, flags: BindingFlags) {
-        self.bindings.push((scope, Binding { hash: Name::new(self.text(name)).hash, name, value, space, flags }));
+        let (hash, wrapper) = (Name::new(self.text(name)).hash, self.condition.wrapper);
+        let flags = if self.condition.unlikely { flags | BindingFlags::UNLIKELY } else { flags };
+        self.bindings.push((scope, Binding { hash, name, value, wrapper, space, flags }));
     }
 
     pub fn set(&mut self, key: &str, value: &str) {

@@ -28,6 +28,18 @@ pub struct Decl {
 }
 
 impl Decl {
+    /// Members that serve an operation are also bound under its name, which no identifier can have.
+    pub const CONSTRUCTOR: &str = "@new";
+    pub const CALL: &str = "@call";
+    pub const INDEX: &str = "@index";
+    pub const ELEMENT: &str = "@element";
+    pub const AWAIT: &str = "@await";
+    pub const UNWRAP: &str = "@unwrap";
+    /// What a wrapper lends its members from.
+    pub const DEREF: &str = "@deref";
+    /// What an extension of every type is bound under.
+    pub const ANY_TYPE: &str = "@any";
+
     pub fn new(kind: DeclKind, name: Text, parent: DeclId) -> Self {
         Self { name, parent, symbol: SymbolId::NONE, kind: kind as u8, ..Self::default() }
     }
@@ -80,11 +92,11 @@ bitflags::bitflags! {
         const CONSTRUCTOR = 1 << 5;
         /// A type that only states what others supply: an interface, trait or protocol.
         const INTERFACE = 1 << 6;
-        /// Compiled only under unusual settings, so a namesake is preferred.
+        /// Compiled only under unusual settings, so a namesake is preferred. Of a macro: what it wraps is.
         const UNLIKELY = 1 << 7;
         /// A function whose first argument is its receiver when it is called through its type.
         const RECEIVER = 1 << 8;
-        /// A value whose members are its own bindings: an object literal.
+        /// Stands for a value and not for a way to make one: an object literal, an enum's variant, a type variable.
         const LITERAL = 1 << 9;
         /// A function whose result is `true` when its first argument is a `value`.
         const PREDICATE = 1 << 10;
@@ -126,6 +138,8 @@ pub struct Binding {
     pub(crate) hash: u32,
     pub name: Text,
     pub value: ExprId,
+    /// A macro that wraps it, and may make it [`BindingFlags::UNLIKELY`].
+    pub wrapper: ExprId,
     pub space: Space,
     pub flags: BindingFlags,
 }

@@ -63,6 +63,13 @@ pub enum Expr {
     Spread(ExprId),
 }
 
+impl Expr {
+    /// The position in [`Expr::Parameter`] that stands for the function's result.
+    pub const RESULT: u32 = u32::MAX;
+    /// The position in [`Expr::Payload`] that fills the gaps of a written type, such as `Vec<_>`, from a value.
+    pub const COMPLETED: u32 = u32::MAX - 1;
+}
+
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C, packed)]
 pub(crate) struct StoredExpr {

@@ -16,7 +16,7 @@ pub mod terms;
 mod vocabulary;
 pub mod words;
 
-pub use builder::FactsBuilder;
+pub use builder::{Condition, FactsBuilder};
 pub use decl::{Binding, BindingFlags, Decl, DeclFlags, DeclKind, Name, Setting, Space};
 pub use expr::Expr;
 pub use ids::{DeclId, ExprId, FileId, List, SymbolId, SymbolRef, Text};

@@ -148,7 +148,11 @@ impl<'a> Facts<'a> {
     }
 
     #[inline]
-    pub fn bindings_named<'n>(&self, scope: DeclId, name: Name<'n>) -> impl Iterator<Item = &'a Binding> {
+    pub fn bindings_named<'n>(
+        &self,
+        scope: DeclId,
+        name: Name<'n>,
+    ) -> impl Iterator<Item = &'a Binding> + use<'a, 'n, '_> {
         let all = self.bindings(scope);
         all[all.partition_point(|binding| binding.hash < name.hash)..]
             .iter()

@@ -102,4 +102,8 @@ impl Reference {
     pub fn kind(&self) -> EdgeKind {
         EdgeKind::from_repr(self.kind).unwrap_or(EdgeKind::References)
     }
+
+    pub fn set_kind(&mut self, kind: EdgeKind) {
+        self.kind = kind as u8;
+    }
 }

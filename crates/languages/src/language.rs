@@ -1,0 +1,155 @@
+//! Recognises a file's language and extracts its facts.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use codegraph_extract::{Grammar, Refusal, Syntax};
+use codegraph_facts::FactsBuilder;
+use codegraph_resolve::Rules;
+
+use crate::ALL;
+
+/// A kind of file: source code in one language, or a manifest that says how imports are resolved.
+pub struct Language {
+    /// The public name, such as `typescript`. The index stores it.
+    pub id: &'static str,
+    pub extensions: &'static [&'static str],
+    /// The name of its grammar, as in the C function `tree_sitter_<name>`. A manifest has none.
+    pub grammar: Option<&'static str>,
+    pub(crate) reader: Reader,
+    pub(crate) rules: &'static Rules,
+}
+
+pub(crate) enum Reader {
+    Source {
+        syntax: &'static Syntax,
+        linked: fn() -> Option<tree_sitter::Language>,
+        /// Recognises another language that shares a file ending with this one.
+        dialect: Option<fn(&str) -> Option<&'static Language>>,
+    },
+    Manifest {
+        /// Takes the file's name in lower case.
+        is_named: fn(&str) -> bool,
+        read: fn(&str, &mut FactsBuilder) -> Result<(), String>,
+    },
+}
+
+/// The grammar that a Cargo feature links, if it is on.
+macro_rules! linked {
+    ($feature:literal, $grammar:expr) => {
+        || {
+            cfg_select! {
+                feature = $feature => Some($grammar.into()),
+                _ => None,
+            }
+        }
+    };
+}
+pub(crate) use linked;
+
+thread_local! {
+    /// By language id. Grammars cannot cross threads under wasm, and joining one to its table is cheap.
+    static GRAMMARS: RefCell<Vec<(&'static str, Rc<Grammar>)>> = RefCell::default();
+}
+
+impl Language {
+    pub(crate) const fn manifest(
+        id: &'static str,
+        is_named: fn(&str) -> bool,
+        read: fn(&str, &mut FactsBuilder) -> Result<(), String>,
+        rules: &'static Rules,
+    ) -> Self {
+        Self { id, extensions: &[], grammar: None, reader: Reader::Manifest { is_named, read }, rules }
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        ALL.iter().copied()
+    }
+
+    pub fn by_id(id: &str) -> Option<&'static Self> {
+        Self::all().find(|language| language.id == id)
+    }
+
+    /// The language of a file by its name, in any letter case.
+    pub fn of_path(path: &str) -> Option<&'static Self> {
+        let name = path.rsplit('/').next()?.to_ascii_lowercase();
+        let extension = name.rsplit_once('.')?.1;
+        Self::all().find(|language| match language.reader {
+            Reader::Source { .. } => language.extensions.contains(&extension),
+            Reader::Manifest { is_named, .. } => is_named(&name),
+        })
+    }
+
+    /// The language that a file is really in: a `.h` file may hold C++. Its grammar is the one that is needed.
+    pub fn dialect(&self, content: &[u8]) -> &Self {
+        match self.reader {
+            Reader::Source { dialect: Some(dialect), .. } => dialect(&crate::decode(content)).unwrap_or(self),
+            _ => self,
+        }
+    }
+
+    /// A manifest is part of the [`World`](crate::World) but has no symbols, and users do not see it as indexed.
+    pub fn is_manifest(&self) -> bool {
+        self.grammar.is_none()
+    }
+
+    /// Hands this thread a grammar that is not linked into the build. It serves every language that names it.
+    pub fn load_grammar(&self, grammar: tree_sitter::Language) {
+        for language in Self::all().filter(|language| language.grammar == self.grammar) {
+            language.join(grammar.clone());
+        }
+    }
+
+    fn join(&self, grammar: tree_sitter::Language) -> Option<Rc<Grammar>> {
+        let Reader::Source { syntax, .. } = self.reader else { return None };
+        let grammar = Rc::new(Grammar::new(grammar, syntax));
+        GRAMMARS.with_borrow_mut(|grammars| grammars.push((self.id, grammar.clone())));
+        Some(grammar)
+    }
+
+    /// The bytes of a file's facts, for [`Facts::read`](codegraph_facts::Facts::read).
+    pub fn extract(&self, content: &[u8]) -> Result<Vec<u8>, Refusal> {
+        let language = self.dialect(content);
+        match language.reader {
+            Reader::Source { linked, .. } => {
+                let known =
+                    GRAMMARS.with_borrow(|all| Some(all.iter().find(|entry| entry.0 == language.id)?.1.clone()));
+                let grammar = known.or_else(|| language.join(linked()?)).ok_or(Refusal::NoGrammar)?;
+                codegraph_extract::extract(&grammar, content)
+            }
+            Reader::Manifest { read, .. } => {
+                let mut facts = FactsBuilder::default();
+                read(&crate::decode(content), &mut facts).map_err(Refusal::Malformed)?;
+                Ok(facts.finish())
+            }
+        }
+    }
+}
+
+#[cfg(all(test, feature = "all-grammars"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_name_only_kinds_that_a_grammar_has() {
+        let sources = Language::all().filter_map(|language| match language.reader {
+            Reader::Source { syntax, linked, .. } => Some((language, syntax, Grammar::new(linked()?, syntax))),
+            Reader::Manifest { .. } => None,
+        });
+        let sources: Vec<_> = sources.collect();
+        for (language, syntax, _) in &sources {
+            let roles = syntax.roles.iter().copied().flatten().map(|entry| entry.0);
+            for kind in roles.chain([syntax.opaque, syntax.wrappers, syntax.attributes].concat()) {
+                let mut family = sources.iter().filter(|other| other.0.rules.family == language.rules.family);
+                assert!(family.any(|other| other.2.has_kind(kind)), "{} has no `{kind}`", language.id);
+            }
+        }
+    }
+
+    #[test]
+    fn libraries_are_well_formed() {
+        for language in Language::all() {
+            assert!(language.rules.library.facts().decl_ids().len() > 1, "{}", language.id);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds calls in text that no grammar can parse, such as the body of a macro.
+
+use codegraph_extract::{Node, Walker};
+use codegraph_facts::{EdgeKind, Expr, ExprId, Space};
+
+/// Records each `name(` of a node's text as a call with unknown arguments. `skips` names what is never one.
+pub fn scan_calls(w: &mut Walker<'_>, node: Node<'_>, skips: impl Fn(&str) -> bool) {
+    let (text, offset) = (node.text(), node.range().start);
+    for (start, word) in words(text) {
+        let (before, after) = (text[..start].trim_ascii_end(), &text[start + word.len()..]);
+        let is_defined = before.ends_with(['$', '#']) || before.strip_suffix("fn").is_some_and(ends_token);
+        if !after.trim_ascii_start().starts_with('(') || is_defined || skips(word) {
+            continue;
+        }
+        let name = w.facts.intern(word);
+        let callee = match before.strip_suffix("::") {
+            Some(path) => {
+                let owner = &path[path.trim_end_matches(is_word_char).len()..];
+                let is_plain = !owner.is_empty() && !path[..path.len() - owner.len()].ends_with(['$', ':']);
+                let owner = if is_plain { w.peek(owner, Space::TYPE) } else { ExprId::UNKNOWN };
+                w.add(Expr::Member(owner, name, Space::TERM))
+            }
+            None if before.ends_with('.') || before.ends_with("->") => ExprId::UNKNOWN,
+            None => w.peek(word, Space::TERM),
+        };
+        let any = w.add(Expr::Spread(ExprId::UNKNOWN));
+        let call = w.group(|arguments| Expr::Call(callee, arguments), &[any]);
+        w.refer_at(EdgeKind::Calls, name, offset + start, call);
+    }
+}
+
+/// Whether a text may hold a call at all.
+pub fn has_call(text: &str) -> bool {
+    memchr::memchr_iter(b'(', text.as_bytes()).any(|at| text[..at].ends_with(|c| is_word_char(c) || c == '>'))
+}
+
+fn ends_token(text: &str) -> bool {
+    !text.ends_with(is_word_char)
+}
+
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The identifiers outside strings and comments, with their offsets.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (at, &text[at..]);
+            let first = rest.chars().next()?;
+            at += match first {
+                '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
+                '/' if rest.starts_with("/*") => rest.find("*/").unwrap_or(rest.len()),
+                '"' if !text[..start].ends_with('\'') => quoted_length(rest.as_bytes()),
+                _ if is_word_char(first) => rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()),
+                _ => first.len_utf8(),
+            };
+            if is_word_char(first) && !first.is_ascii_digit() {
+                return Some((start, &text[start..at]));
+            }
+        }
+    })
+}
+
+/// The length of the literal that starts a text, up to the end of its line if it is not closed.
+pub fn quoted_length(text: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'\\' => at += if text[at..].starts_with(b"\\\r\n") { 3 } else { 2 },
+            b'\n' => return at,
+            _ if byte == text[0] => return at + 1,
+            _ => at += 1,
+        }
+    }
+    text.len()
+}
+
+/// A string literal without its quotes.
+pub fn unquoted(literal: &str) -> &str {
+    literal.trim_matches(['"', '\'', '`'])
+}
+
+/// Whether a name is written as constants and macros are.
+pub fn is_shouted(name: &str) -> bool {
+    name.len() > 1 && name.bytes().any(|byte| byte.is_ascii_uppercase()) && !name.contains(char::is_lowercase)
+}

@@ -1,0 +1,230 @@
+//! Calls: what is invoked, what it gives, and what it expects of a closure.
+
+use codegraph_facts::{Decl, DeclFlags, Expr, ExprId, List, Name, Space};
+use smallvec::SmallVec;
+
+use super::generics::Solution;
+use super::overloads::Choice;
+use super::{Evaluator, Values};
+use crate::lookup::File;
+use crate::value::{Found, Fuel, Value};
+
+/// One thing that a call may invoke.
+#[derive(Clone, Copy)]
+pub(crate) enum Invoked<'a> {
+    Function(Choice<'a>),
+    /// A value of the type that is made, and its constructor.
+    Constructor(Value<'a>, Option<Choice<'a>>),
+    /// Outside the project, on a receiver with these type arguments.
+    Foreign(&'a [Value<'a>]),
+    Unknown,
+}
+
+/// The arguments of a call, evaluated only when they are needed.
+#[derive(Clone, Copy)]
+pub(super) struct Arguments<'a> {
+    pub file: &'a File<'a>,
+    pub list: List,
+}
+
+impl<'a> Arguments<'a> {
+    /// Those that go to `found`'s parameters, which leaves out a receiver that is passed by hand.
+    pub fn for_function(self, found: Found<'a>) -> impl ExactSizeIterator<Item = ExprId> + Clone + use<'a> {
+        self.file.facts.list(self.list).skip(receiver_count(found))
+    }
+}
+
+fn receiver_count(found: Found<'_>) -> usize {
+    usize::from(found.unbound && found.def.is(DeclFlags::RECEIVER))
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn invoked(&mut self, file: &'a File<'a>, call: Expr) -> SmallVec<[Invoked<'a>; 2]> {
+        let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return SmallVec::new() };
+        let constructs = matches!(call, Expr::Construct(..));
+        let callee = self.value(file, callee);
+        callee
+            .each()
+            .map(|callee| self.invoke(callee, Arguments { file, list }, constructs, &mut Fuel::full()))
+            .collect()
+    }
+
+    fn invoke(
+        &mut self,
+        callee: Value<'a>,
+        arguments: Arguments<'a>,
+        constructs: bool,
+        fuel: &mut Fuel,
+    ) -> Invoked<'a> {
+        match callee {
+            _ if !fuel.burn() => Invoked::Unknown,
+            Value::Decls(overloads @ [_, ..]) => Invoked::Function(self.choose(overloads, arguments)),
+            Value::Type(_) => {
+                let made = self.instance_of(callee);
+                let constructors = self.declared(made, Name::new(Decl::CONSTRUCTOR), Space::FUNCTION).map(Value::decls);
+                let constructors = constructors.filter(|constructors| !constructors.is_empty());
+                Invoked::Constructor(made, constructors.map(|constructors| self.choose(constructors, arguments)))
+            }
+            Value::Foreign(name) if constructs || self.rules.open_results && name.starts_with(char::is_uppercase) => {
+                Invoked::Constructor(Value::Opaque(name, &[]), None)
+            }
+            Value::Foreign(_) | Value::Package(_) => Invoked::Foreign(&[]),
+            Value::Opaque(_, held) => Invoked::Foreign(held),
+            Value::Both(parts) => {
+                let mut invoked = parts.iter().map(|&part| self.invoke(part, arguments, constructs, fuel));
+                invoked.find(|invoked| !matches!(invoked, Invoked::Unknown)).unwrap_or(Invoked::Unknown)
+            }
+            Value::Param(_) | Value::Associated(..) => {
+                let bound = self.upper_bound(callee);
+                self.invoke(bound, arguments, constructs, fuel)
+            }
+            Value::Instance(def, held) => {
+                let role = if constructs { Decl::CONSTRUCTOR } else { Decl::CALL };
+                match self.declared(callee, Name::new(role), Space::FUNCTION).or_else(|| self.lender(def, held)) {
+                    Some(operator) => self.invoke(operator, arguments, constructs, fuel),
+                    None => {
+                        let mut functions = self.supertypes(def).iter().filter(|base| matches!(base, Value::Decls(_)));
+                        functions.next().map_or(Invoked::Unknown, |&base| self.invoke(base, arguments, false, fuel))
+                    }
+                }
+            }
+            Value::Module(module) => match self.module_member(module, Name::new(Decl::CALL), Space::TERM) {
+                Some(exported) => {
+                    let exported = self.read(exported);
+                    self.invoke(exported, arguments, constructs, fuel)
+                }
+                None => Invoked::Unknown,
+            },
+            _ => Invoked::Unknown,
+        }
+    }
+
+    pub(super) fn result_of(&mut self, file: &'a File<'a>, call: Expr) -> Value<'a> {
+        let (Expr::Call(_, list) | Expr::Construct(_, list)) = call else { return Value::Unknown };
+        let arguments = Arguments { file, list };
+        let results: Values<'a> =
+            self.invoked(file, call).into_iter().map(|invoked| self.result(invoked, arguments)).collect();
+        if let [only] = results[..] { only } else { self.either(&results) }
+    }
+
+    fn result(&mut self, invoked: Invoked<'a>, arguments: Arguments<'a>) -> Value<'a> {
+        match invoked {
+            Invoked::Function(Choice { signature, .. }) if signature.def.is(DeclFlags::PREDICATE) => {
+                Value::Opaque("", &[])
+            }
+            Invoked::Function(Choice { signature, .. }) => {
+                let result = self.held(signature);
+                self.solve(result, signature, arguments, usize::MAX)
+            }
+            Invoked::Constructor(Value::Instance(def, []), Some(constructor)) if def.generics().len() > 0 => {
+                let made = self.generic_instance(def);
+                self.solve(made, constructor.signature, arguments, usize::MAX)
+            }
+            Invoked::Constructor(made, _) => made,
+            Invoked::Foreign(held) if !self.rules.open_results => {
+                let given = self.values(arguments.file, arguments.list);
+                if held.iter().chain(&given).any(|value| value.may_hold_ours()) {
+                    Value::Unknown
+                } else {
+                    Value::Opaque("", &[])
+                }
+            }
+            Invoked::Foreign(_) | Invoked::Unknown => Value::Unknown,
+        }
+    }
+
+    /// Puts into `value` what the arguments say of type parameters. Closures from `closures_from` on are not asked.
+    fn solve(
+        &mut self,
+        value: Value<'a>,
+        function: Found<'a>,
+        arguments: Arguments<'a>,
+        closures_from: usize,
+    ) -> Value<'a> {
+        if !is_generic(value, &mut Fuel::full()) {
+            return value;
+        }
+        let (file, mut solution) = (arguments.file, Solution::new());
+        if let (1, Some(owner)) = (receiver_count(function), function.def.outer()) {
+            let receiver =
+                file.facts.list(arguments.list).next().map_or(Value::Unknown, |first| self.value(file, first));
+            let own = self.bound_of(crate::value::Param::receiver(owner));
+            self.unify(own, receiver, &mut solution);
+        }
+        for (index, argument) in arguments.for_function(function).enumerate().take(16) {
+            let expr = file.facts.expr(argument);
+            if matches!(expr, Expr::Named(..) | Expr::Spread(_)) {
+                break;
+            }
+            let wanted = self.parameter(function, index);
+            if index != closures_from && is_generic(wanted, &mut Fuel::full()) {
+                let given = self.value(file, argument);
+                if index < closures_from || given.decls().is_empty() {
+                    self.unify(wanted, given, &mut solution);
+                }
+            }
+        }
+        self.substitute(value, &solution)
+    }
+
+    pub(super) fn expected_argument(&mut self, file: &'a File<'a>, call: Expr, position: usize) -> Value<'a> {
+        let (Expr::Call(_, list) | Expr::Construct(_, list)) = call else { return Value::Unknown };
+        for invoked in self.invoked(file, call) {
+            let (Invoked::Function(choice) | Invoked::Constructor(_, Some(choice))) = invoked else { continue };
+            let Some(index) = position.checked_sub(receiver_count(choice.signature)) else { continue };
+            let wanted = self.parameter(choice.signature, index);
+            // What matters of `F: Fn(T)` is its bound, with the parameters that were fixed on the way to the function.
+            let is_own = matches!(wanted, Value::Param(param) if !param.is_receiver());
+            let wanted = if is_own { self.upper_bound(wanted) } else { wanted };
+            let wanted = if is_own { self.substitute(wanted, choice.signature.env) } else { wanted };
+            self.memo.infer();
+            return self.solve(wanted, choice.signature, Arguments { file, list }, index);
+        }
+        Value::Unknown
+    }
+
+    /// A value of what a function takes at a position.
+    pub(crate) fn parameter(&mut self, function: Found<'a>, index: usize) -> Value<'a> {
+        let (file, decl) = (function.def.file, function.def.decl());
+        let mut params = file.facts.list(decl.params);
+        let rest = params.clone().next_back().filter(|_| decl.is(DeclFlags::VARIADIC));
+        let value = params.nth(index).or(rest).map_or(Value::Unknown, |param| self.value(file, param));
+        self.substitute(value, function.env)
+    }
+
+    pub(super) fn parameter_of(&mut self, function: Value<'a>, index: u32) -> Value<'a> {
+        match self.signature_of(function) {
+            Some(signature) if index == Expr::RESULT => self.held(signature),
+            Some(signature) => self.parameter(signature, index as usize),
+            None => Value::Unknown,
+        }
+    }
+
+    /// The function that calling a value runs, whatever the arguments.
+    pub(super) fn signature_of(&mut self, value: Value<'a>) -> Option<Found<'a>> {
+        let mut pending: Values<'a> = [value].into_iter().collect();
+        let mut fuel = Fuel::full();
+        while let Some(value) = pending.pop().filter(|_| fuel.burn()) {
+            match value {
+                Value::Decls([first, ..]) => return Some(*first),
+                Value::Either(parts) | Value::Both(parts) => pending.extend(parts.iter().rev().copied()),
+                Value::Param(_) | Value::Associated(..) => pending.push(self.upper_bound(value)),
+                Value::Instance(def, held) => {
+                    let operator = self.declared(value, Name::new(Decl::CALL), Space::FUNCTION);
+                    pending.extend(operator.or_else(|| self.lender(def, held)));
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+/// Whether a value may have type parameters in it.
+fn is_generic(value: Value<'_>, fuel: &mut Fuel) -> bool {
+    match value {
+        Value::Param(param) => !param.is_receiver(),
+        Value::Decls(_) => true,
+        _ => !fuel.burn() || value.parts().iter().any(|&part| is_generic(part, fuel)),
+    }
+}

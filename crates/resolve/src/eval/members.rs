@@ -1,0 +1,300 @@
+//! Finds a member of any value.
+
+use codegraph_facts::{Decl, DeclFlags, DeclKind, Name, Space};
+
+use super::{Candidates, Evaluator, Values};
+use crate::value::{Def, Found, Fuel, Param, Value};
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    name: Name<'a>,
+    space: Space,
+    /// Whether only what a type declares counts, and not what may be assumed of its foreign supertypes.
+    declared: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn member(&mut self, receiver: Value<'a>, name: Name<'a>, space: Space) -> Value<'a> {
+        self.member_as(receiver, receiver, name, space)
+    }
+
+    /// A member of `holder`, used on `receiver`.
+    pub(super) fn member_as(
+        &mut self,
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Value<'a> {
+        self.find(holder, receiver, Search { name, space, declared: false }, &mut Fuel::full())
+            .unwrap_or(Value::Unknown)
+    }
+
+    /// A member for which there is a declaration.
+    pub(crate) fn declared(&mut self, receiver: Value<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
+        self.declared_as(receiver, receiver, name, space)
+    }
+
+    pub(super) fn declared_as(
+        &mut self,
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Value<'a>> {
+        let found = self.find(holder, receiver, Search { name, space, declared: true }, &mut Fuel::full());
+        found.filter(|found| has_decls(*found))
+    }
+
+    /// `None` if the value is known to have no such member.
+    fn find(
+        &mut self,
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        search: Search<'a>,
+        fuel: &mut Fuel,
+    ) -> Option<Value<'a>> {
+        if !fuel.burn() {
+            return Some(Value::Unknown);
+        }
+        let Search { name, space, .. } = search;
+        match holder {
+            Value::Unknown => Some(Value::Unknown),
+            Value::Null => None,
+            Value::Module(module) => self.module_member(module, name, space),
+            Value::Package(package) => {
+                self.package_member(package, name, space).or_else(|| match self.submodule(package, name) {
+                    Some(Value::Foreign(_)) => self.find(Value::Foreign(""), receiver, search, fuel),
+                    found => found,
+                })
+            }
+            Value::Foreign(owner) => self
+                .foreign_extension(owner, Value::Opaque(owner, &[]), search)
+                .or_else(|| self.in_library(name, space))
+                .or(Some(Value::Foreign(name.text))),
+            Value::Opaque(owner, arguments) => self
+                .foreign_extension(owner, holder, search)
+                .or_else(|| self.universal(holder, receiver, search))
+                .or_else(|| {
+                    // A foreign wrapper may lend the members of what it holds.
+                    let may_lend = (self.rules.extensions || owner.is_empty())
+                        && self.rules.open_results
+                        && holder.may_hold_ours();
+                    Some(if may_lend { Value::Unknown } else { Value::Opaque("", arguments) })
+                }),
+            Value::Instance(def, arguments) => self.instance_member(def, arguments, receiver, search, fuel),
+            Value::Type(_) => {
+                let instance = self.instance_of(holder);
+                let found = self.find(instance, instance, search, fuel)?;
+                Some(self.map_each(found, |this, found| this.through_type(found)))
+            }
+            Value::Param(_) | Value::Associated(..) => {
+                let bound = self.upper_bound(holder);
+                let found = self.find(bound, receiver, search, fuel);
+                if found.is_some_and(has_decls) { found } else { self.universal(holder, receiver, search).or(found) }
+            }
+            Value::Tuple(parts) => match name.text.parse::<usize>() {
+                Ok(index) => parts.get(index).copied(),
+                Err(_) => {
+                    let tuple = self.builtin(Name::new("tuple"), &[self.either(parts)]);
+                    self.find(tuple, receiver, search, fuel)
+                }
+            },
+            Value::Decls(_) => {
+                let function = self.builtin(Name::new("Function"), &[]);
+                self.find(function, receiver, search, fuel)
+            }
+            Value::Either(alternatives) => {
+                let found: Values<'a> =
+                    alternatives.iter().filter_map(|&one| self.find(one, one, search, fuel)).collect();
+                (!found.is_empty()).then(|| self.either(&found))
+            }
+            Value::Both(parts) => {
+                let mut fallback = None;
+                for &part in parts {
+                    let receiver = if matches!(part, Value::Type(_) | Value::Decls(_)) { part } else { receiver };
+                    match self.find(part, receiver, search, fuel) {
+                        Some(found) if has_decls(found) => return Some(found),
+                        found => fallback = fallback.or(found),
+                    }
+                }
+                fallback
+            }
+        }
+    }
+
+    /// Marks members as reached through their type, and prefers static ones.
+    fn through_type(&self, found: Value<'a>) -> Value<'a> {
+        let Value::Decls(members) = found else { return found };
+        let mut members: Candidates<'a> = members.iter().map(|member| Found { unbound: true, ..*member }).collect();
+        if self.rules.overloads == crate::Overloads::FirstFit {
+            members.sort_by_key(|member| !member.def.is(DeclFlags::STATIC));
+        }
+        Value::Decls(self.keep(&members))
+    }
+
+    fn instance_member(
+        &mut self,
+        def: Def<'a>,
+        arguments: &'a [Value<'a>],
+        receiver: Value<'a>,
+        search: Search<'a>,
+        fuel: &mut Fuel,
+    ) -> Option<Value<'a>> {
+        if let Some(found) = self.own_or_inherited(def, arguments, receiver, search.name, search.space) {
+            return Some(found);
+        }
+        if search.name.text == Decl::CONSTRUCTOR {
+            return None;
+        }
+        let holder = Value::Instance(def, arguments);
+        let lent = self.lender(def, arguments).and_then(|lender| self.find(lender, lender, search, fuel));
+        if lent.is_some_and(has_decls) {
+            return lent;
+        }
+        let mut fallback = lent;
+        for &ancestor in self.ancestors(def) {
+            match ancestor {
+                Value::Instance(owner, _) if owner.in_project() => {}
+                Value::Instance(..) if self.rules.extensions && self.rules.open_results => {}
+                Value::Instance(_, held) | Value::Opaque(_, held) => {
+                    fallback = fallback.or(Some(Value::Opaque("", held)))
+                }
+                // A mixin's base is one of its type parameters.
+                _ => match self.find(ancestor, receiver, search, fuel) {
+                    Some(found) if has_decls(found) => return Some(found),
+                    found => fallback = found.or(fallback),
+                },
+            }
+        }
+        if search.declared {
+            return None;
+        }
+        self.universal(holder, receiver, search)
+            .or(fallback)
+            .or((!def.in_project()).then_some(Value::Opaque("", arguments)))
+    }
+
+    fn own_or_inherited(
+        &mut self,
+        def: Def<'a>,
+        arguments: &'a [Value<'a>],
+        receiver: Value<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Value<'a>> {
+        let members = self.inherited(def, name, space);
+        if members.is_empty() {
+            return None;
+        }
+        let given: smallvec::SmallVec<[_; 4]> = def.generics().zip(arguments.iter().copied()).collect();
+        self.fix_members(members, receiver, |this, holder| this.substitute(holder, &given))
+    }
+
+    /// Gives members the type arguments of the value that they are used on, and drops those meant for other ones.
+    fn fix_members(
+        &mut self,
+        members: &[Found<'a>],
+        receiver: Value<'a>,
+        mut actual: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
+    ) -> Option<Value<'a>> {
+        let mut fixed = Candidates::new();
+        for member in members {
+            let &[(Param { owner, .. }, holder)] = member.env else { continue };
+            let holder = actual(self, holder);
+            fixed.extend(self.fix_owner(owner, holder, receiver).map(|env| Found { env, ..*member }));
+        }
+        if self.rules.overloads == crate::Overloads::FirstFit && fixed.len() > 1 {
+            fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC) && member.def.kind() == DeclKind::Function);
+        }
+        self.decls(&fixed)
+    }
+
+    /// What a smart pointer lends its members from.
+    pub(super) fn lender(&mut self, def: Def<'a>, arguments: &'a [Value<'a>]) -> Option<Value<'a>> {
+        let own = Value::Instance(def, arguments);
+        let target = self.own_or_inherited(def, arguments, own, Name::new(Decl::DEREF), Space::FUNCTION)?;
+        Some(self.held(*target.decls().first()?))
+    }
+
+    /// A member that the project adds to a foreign type.
+    fn foreign_extension(&mut self, owner: &'a str, holder: Value<'a>, search: Search<'a>) -> Option<Value<'a>> {
+        if !self.rules.extensions || owner.is_empty() {
+            return None;
+        }
+        let extensions = self.extensions_named(Name::new(owner));
+        self.among_extensions(extensions, holder, holder, search, |_, target| matches!(target, Value::Opaque(..)))
+    }
+
+    /// A member that every value has, from the library or from an extension of all types that meet a bound.
+    fn universal(&mut self, holder: Value<'a>, receiver: Value<'a>, search: Search<'a>) -> Option<Value<'a>> {
+        if search.declared {
+            return None;
+        }
+        let extensions = if self.rules.extensions { self.extensions_named(Name::new(Decl::ANY_TYPE)) } else { &[] };
+        let extended = self.among_extensions(extensions, holder, receiver, search, |this, target| {
+            let bound = this.upper_bound(target);
+            let bounds = if let Value::Both(bounds) = bound { bounds } else { std::slice::from_ref(&bound) };
+            bounds.iter().all(|&bound| {
+                !matches!(bound, Value::Instance(def, _) if def.in_project()) || this.fit(bound, holder).is_some()
+            })
+        });
+        extended.or_else(|| {
+            let Value::Instance(root, _) = self.builtin(Name::new(self.rules.root), &[]) else { return None };
+            self.own_or_inherited(root, &[], receiver, search.name, search.space)
+        })
+    }
+
+    fn among_extensions(
+        &mut self,
+        extensions: &[Found<'a>],
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        search: Search<'a>,
+        mut applies: impl FnMut(&mut Self, Value<'a>) -> bool,
+    ) -> Option<Value<'a>> {
+        for extension in extensions.iter().map(|extension| extension.def) {
+            let mut own = Candidates::new();
+            self.members_in(extension, holder, search.name, search.space, &mut own);
+            let mut found = self.fix_members(&own, receiver, |_, holder| holder);
+            for base in
+                if found.is_none() { self.values(extension.file, extension.decl().bases) } else { Values::new() }
+            {
+                let Value::Instance(def, arguments) = base else { continue };
+                let inherited = def
+                    .in_project()
+                    .then(|| self.own_or_inherited(def, arguments, receiver, search.name, search.space));
+                found = found.or(inherited.flatten());
+            }
+            if found.is_some() {
+                let target = self.value(extension.file, extension.decl().value);
+                if applies(self, target) {
+                    return found;
+                }
+            }
+        }
+        None
+    }
+
+    /// The result of an operation such as [`Decl::INDEX`], if the value has a member that does it.
+    pub(super) fn operation(&mut self, value: Value<'a>, operation: &'static str) -> Option<Value<'a>> {
+        let protocols = self.rules.protocols.iter().filter(|protocol| protocol.0 == operation);
+        let own = [operation];
+        for steps in protocols.map(|protocol| protocol.1).chain([&own[..]]) {
+            let result = steps.iter().try_fold(value, |value, step| {
+                let member = self.declared(value, Name::new(step), Space::TERM)?;
+                Some(self.map_each(member, |this, member| {
+                    member.decls().first().map_or(Value::Unknown, |&found| this.held(found))
+                }))
+            });
+            if result.is_some() {
+                return result;
+            }
+        }
+        None
+    }
+}
+
+fn has_decls(value: Value<'_>) -> bool {
+    value.each().any(|value| matches!(value, Value::Decls(_)))
+}

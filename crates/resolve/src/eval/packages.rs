@@ -1,0 +1,144 @@
+//! Packages: names that are spread over files, and which of several namesakes a file means.
+
+use std::cmp::Reverse;
+
+use codegraph_facts::{BindingFlags, DeclFlags, DeclId, DeclKind, Expr, Name, Space};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Candidates, Evaluator, Question};
+use crate::keys::{Realm, is_shared, package_of};
+use crate::lookup::File;
+use crate::value::{Def, Found, Value};
+
+/// The setting under which a file lists the headers that it includes.
+pub const INCLUDE: &str = "include";
+
+impl<'a> Evaluator<'a> {
+    /// The declarations of a name in all files of a package. [`Self::nearest`] narrows them for one user.
+    pub(super) fn package_member(&mut self, package: &'a str, name: Name<'a>, space: Space) -> Option<Value<'a>> {
+        let realm = Realm::package(self.rules, package);
+        self.ask_for(Question::PackageMember(realm, name, space), |this| {
+            let (mut found, mut other) = (Candidates::new(), None);
+            for file in this.publishers(realm.key(name)) {
+                let is_header = (this.rules.is_header)(file.path);
+                for scope in this.package_scopes(file, package) {
+                    let bindings = file.facts.bindings_named(scope.id, name);
+                    let bindings =
+                        bindings.filter(|binding| binding.space.intersects(space) && is_shared(binding, is_header));
+                    match this.follow(bindings.map(|binding| (scope, binding)), space) {
+                        Some(Value::Decls([first, ..])) if first.def.kind() == DeclKind::Namespace => {
+                            return Some(this.single(*first));
+                        }
+                        Some(Value::Decls(decls)) => found.extend_from_slice(decls),
+                        value => other = other.or(value),
+                    }
+                }
+            }
+            this.decls(&found).or(other)
+        })
+    }
+
+    /// The scopes in which a file adds to a package. Those below the top are bound under the package's name.
+    fn package_scopes(&self, file: &'a File<'a>, package: &str) -> SmallVec<[Def<'a>; 2]> {
+        let nested = file.facts.bindings_named(DeclId::FILE, Name::new(package)).filter_map(|binding| {
+            let Expr::Decl(id) = file.facts.expr(binding.value) else { return None };
+            (binding.space == Space::EXTENSION).then(|| file.def(id))
+        });
+        let declares = |scope: &Def<'a>| scope.kind() == DeclKind::Namespace && self.package_name(*scope) == package;
+        [file.root()].into_iter().chain(nested).filter(declares).collect()
+    }
+
+    /// The file that an import of a whole package is shown to lead to.
+    pub(crate) fn package_file(&mut self, package: &str) -> Value<'a> {
+        let (rules, realm) = (self.rules, Realm::package(self.rules, package));
+        self.ask(Question::PackageFile(realm), |this| {
+            let last = package.rsplit(['/', '.']).next().unwrap_or_default();
+            let rank = |file: &&File<'a>| {
+                let stem = file.path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+                (stem != last, (rules.is_unlikely)(file.path), stem.len())
+            };
+            let declares = |file: &&File<'a>| {
+                package_of(rules, file.path, file.facts, DeclId::FILE).is_some_and(|own| own == package)
+            };
+            let files = this.publishers(realm.itself());
+            files
+                .into_iter()
+                .filter(declares)
+                .min_by_key(rank)
+                .map_or(Value::Foreign(""), |file| Value::Module(file.root()))
+        })
+    }
+
+    /// Puts a package's namesakes in the order in which `from` is likely to mean them. `None` if it sees none.
+    pub(super) fn nearest(&mut self, from: &'a File<'a>, found: Value<'a>) -> Option<Value<'a>> {
+        let Value::Decls(all @ [first, ..]) = found else { return Some(found) };
+        let rules = self.rules;
+        let is_own = |found: &Found<'a>| std::ptr::eq(found.def.file, from);
+        // A header leans on those who include it, so what it sees cannot be told from its own text.
+        let must_include = |found: &Found<'a>| !is_own(found) && !(rules.is_header)(from.path) && is_private(found.def);
+        let is_one_file = all.iter().all(|found| std::ptr::eq(found.def.file, first.def.file));
+        if is_one_file && !must_include(first) {
+            return Some(found);
+        }
+        let has_headers = all.iter().any(|found| (rules.is_header)(found.def.file.path));
+        let included = if has_headers { self.all_includes(from) } else { &[] };
+        let includes =
+            |found: &Found<'a>| included.binary_search_by_key(&found.def.file.id, |header| header.def.file.id).is_ok();
+        let mut ranked: Candidates<'a> = all.iter().copied().filter(|f| includes(f) || !must_include(f)).collect();
+        ranked.sort_by_cached_key(|found| {
+            let path = found.def.file.path;
+            let is_unlikely = found.def.is(DeclFlags::UNLIKELY) || (rules.is_unlikely)(path);
+            (!is_own(found), !includes(found), is_unlikely, Reverse(shared_folders(path, from.path)))
+        });
+        let best = ranked.first()?.def;
+        // Functions stay, as overloads or as the definition that a prototype stands for.
+        ranked.retain(|found| match best.kind() {
+            DeclKind::Function if !best.is(DeclFlags::MACRO) => !found.def.is(DeclFlags::MACRO),
+            DeclKind::Variable if best.is(DeclFlags::DECLARATION) => true,
+            _ => std::ptr::eq(found.def.file, best.file),
+        });
+        self.decls(&ranked)
+    }
+
+    /// The headers that a file includes, directly or not, by id.
+    fn all_includes(&mut self, file: &'a File<'a>) -> &'a [Found<'a>] {
+        let headers = self.ask(Question::AllIncludes(file.root()), |this| {
+            let mut seen = FxHashSet::default();
+            let (mut headers, mut next) = (vec![file.root().found()], 0);
+            while let Some(header) = headers.get(next).copied() {
+                headers.extend(this.includes(header.def.file).iter().filter(|header| seen.insert(header.def.file.id)));
+                next += 1;
+            }
+            headers.sort_unstable_by_key(|header| header.def.file.id);
+            Value::Decls(this.keep(&headers))
+        });
+        headers.decls()
+    }
+
+    fn includes(&mut self, file: &'a File<'a>) -> &'a [Found<'a>] {
+        let headers = self.ask(Question::Includes(file.root()), |this| {
+            let imports = this.source(file).each_setting(INCLUDE).map(|header| this.import(file, Name::new(header)));
+            let headers: Candidates<'a> = imports
+                .filter_map(|value| if let Value::Module(header) = value { Some(header.found()) } else { None })
+                .collect();
+            Value::Decls(this.keep(&headers))
+        });
+        headers.decls()
+    }
+}
+
+/// Whether a function or macro exists only for the files that hold its text.
+fn is_private(def: Def<'_>) -> bool {
+    let facts = &def.file.facts;
+    def.in_project()
+        && def.kind() == DeclKind::Function
+        && facts.bindings_named(def.decl().parent, facts.name(def.decl().name)).any(|binding| {
+            binding.flags.contains(BindingFlags::PRIVATE) && facts.expr(binding.value) == Expr::Decl(def.id)
+        })
+}
+
+/// How many leading folders two paths share.
+pub fn shared_folders(a: &str, b: &str) -> usize {
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).filter(|pair| pair.0 == b'/').count()
+}

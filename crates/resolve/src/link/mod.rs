@@ -1,0 +1,142 @@
+//! Turns one file's references into edges.
+
+mod hierarchy;
+mod interfaces;
+
+use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Reference, SymbolRef};
+use smallvec::SmallVec;
+
+use crate::eval::{Evaluator, Invoked};
+use crate::lookup::File;
+use crate::value::{Def, Value};
+use crate::{Link, Resolution};
+
+/// What became of one reference. With no targets and nothing unknown, it leaves the project.
+#[derive(Default)]
+struct Outcome {
+    targets: SmallVec<[(SymbolRef, EdgeKind); 2]>,
+    unknown: bool,
+    inferred: bool,
+}
+
+impl Outcome {
+    fn add(&mut self, def: Def<'_>, kind: EdgeKind) {
+        if let Some(target) = def.symbol().map(|symbol| (symbol, kind)).filter(|new| !self.targets.contains(new)) {
+            self.targets.push(target);
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn resolve_file(&mut self, id: FileId) -> Resolution {
+        self.rules = (self.rules_of)(id);
+        let file = self.open(id);
+        let mut resolution = Resolution::default();
+        for (index, reference) in file.facts.references().iter().enumerate() {
+            self.memo.reset();
+            let (source, outcome) = self.settle(file, reference);
+            let source = source.unwrap_or(SymbolRef { file: id, symbol: reference.source });
+            let confidence = if outcome.inferred { Confidence::Inferred } else { Confidence::Exact };
+            let (line, column) = (reference.line, reference.column);
+            resolution.possible.extend((outcome.unknown && outcome.targets.is_empty()).then_some(index as u32));
+            let link = |(target, kind)| Link { source, target, kind, confidence, line, column };
+            resolution.links.extend(outcome.targets.into_iter().map(link));
+        }
+        self.link_hierarchy(file, &mut resolution.links);
+        resolution.lookups = self.memo.take_lookups(id);
+        resolution
+    }
+
+    /// Also gives the edge's source, if that is not the symbol around the reference.
+    fn settle(&mut self, file: &'a File<'a>, reference: &Reference) -> (Option<SymbolRef>, Outcome) {
+        let (mut outcome, mut source, mut subject) = (Outcome::default(), None, reference.expr);
+        match file.facts.expr(subject) {
+            call @ (Expr::Call(callee, _) | Expr::Construct(callee, _)) if reference.kind().is_call() => {
+                let named = self.meaning(file, callee);
+                outcome.inferred = self.memo.is_inferred();
+                self.settle_call(file, call, named, &mut outcome);
+                return (None, outcome);
+            }
+            // An extension gives a supertype to the type that it adds to.
+            Expr::Tuple(pair) if reference.kind() == EdgeKind::Implements => {
+                let mut pair = file.facts.list(pair);
+                let owner = self.value(file, pair.next().unwrap_or_default());
+                source = if let Value::Instance(def, _) = owner { def.symbol() } else { None };
+                subject = pair.next().unwrap_or_default();
+            }
+            _ => {}
+        }
+        let meaning = self.meaning(file, subject);
+        outcome.inferred = self.memo.is_inferred();
+        for meaning in meaning.each() {
+            self.settle_mention(meaning, reference.kind(), &mut outcome);
+        }
+        (source, outcome)
+    }
+
+    fn settle_mention(&mut self, meaning: Value<'a>, kind: EdgeKind, outcome: &mut Outcome) {
+        match meaning {
+            Value::Unknown => outcome.unknown = true,
+            Value::Package(package) if kind == EdgeKind::Imports => {
+                let file = self.package_file(package);
+                self.settle_mention(file, kind, outcome);
+            }
+            Value::Module(module) if kind == EdgeKind::Imports => outcome.add(module, kind),
+            Value::Decls(all @ [first, ..]) => match first.def.kind() {
+                // A module that only qualifies a name is not what the code is about.
+                DeclKind::Module | DeclKind::Namespace if kind != EdgeKind::Imports => {}
+                DeclKind::Module => match self.read(meaning) {
+                    Value::Module(module) => outcome.add(module, kind),
+                    _ => outcome.add(first.def, kind),
+                },
+                DeclKind::Function => outcome.add(self.definition(*first, all), kind),
+                _ => {
+                    let body = all.iter().find(|found| !found.def.is(DeclFlags::DECLARATION));
+                    outcome.add(body.unwrap_or(first).def, kind);
+                }
+            },
+            _ => {}
+        }
+    }
+
+    fn settle_call(&mut self, file: &'a File<'a>, call: Expr, named: Value<'a>, outcome: &mut Outcome) {
+        // Calling a variable or a field is a use of it, whatever it holds.
+        let holders = named.each().filter_map(|one| one.decls().first()).map(|found| found.def);
+        for holder in holders.filter(|def| def.kind() == DeclKind::Variable || def.is(DeclFlags::GETTER)) {
+            outcome.add(holder, EdgeKind::Calls);
+        }
+        let is_held = !outcome.targets.is_empty();
+        let invoked = self.invoked(file, call);
+        outcome.inferred |= invoked.len() > 1 || is_held && self.memo.is_inferred();
+        for invoked in invoked {
+            match invoked {
+                Invoked::Function(choice) => match choice.target {
+                    Some(def) if def.is(DeclFlags::LITERAL) => outcome.add(def, EdgeKind::Instantiates),
+                    Some(def) => outcome.add(def, EdgeKind::Calls),
+                    None => outcome.unknown |= choice.signature.def.in_project(),
+                },
+                Invoked::Constructor(made, constructor) => {
+                    let made = self.concrete(made);
+                    match made {
+                        Value::Instance(def, _) => outcome.add(def, EdgeKind::Instantiates),
+                        _ => outcome.unknown |= made.is_unknown(),
+                    }
+                    if let Some(def) = constructor.and_then(|choice| choice.target) {
+                        outcome.add(def, EdgeKind::Calls);
+                    }
+                }
+                Invoked::Foreign(_) => {}
+                Invoked::Unknown => outcome.unknown = true,
+            }
+        }
+    }
+
+    /// The type behind a receiver's own type.
+    fn concrete(&mut self, value: Value<'a>) -> Value<'a> {
+        match value {
+            Value::Param(param) => self.bound_of(param),
+            Value::Both([first, ..]) => *first,
+            _ => value,
+        }
+    }
+}
