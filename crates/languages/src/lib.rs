@@ -3,7 +3,9 @@
 //! A language is one folder: a `Syntax` table with its hooks, `Rules` for the evaluator, and a `library.txt` of its
 //! standard types. To add one, write those and list it in `ALL`.
 
+mod c;
 mod go;
+mod java;
 mod language;
 mod python;
 mod rust;
@@ -28,6 +30,9 @@ static ALL: &[&Language] = &[
     &rust::CARGO_TOML,
     &go::GO,
     &go::GO_MOD,
+    &java::JAVA,
+    &c::C,
+    &c::CPP,
 ];
 
 /// The keys under which [`World::publishers`] must find this file, ascending.

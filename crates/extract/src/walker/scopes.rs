@@ -14,12 +14,14 @@ pub(super) struct Frame {
     yielded: Exprs,
     /// What the surroundings expect a closure to return.
     expected_result: ExprId,
+    /// Whether its heading is being lowered, which does not see its members.
+    in_heading: bool,
 }
 
 impl Frame {
     pub fn new(decl: DeclId) -> Self {
         let [params, generics, bases, returned, yielded] = Default::default();
-        Self { decl, params, generics, bases, returned, yielded, expected_result: ExprId::UNKNOWN }
+        Self { decl, params, generics, bases, returned, yielded, expected_result: ExprId::UNKNOWN, in_heading: false }
     }
 }
 
@@ -51,6 +53,13 @@ impl Walker<'_> {
             stored.bases = lists[2];
         }
         result
+    }
+
+    /// Lowers a type's parameters and supertypes, whose names cannot mean its own members.
+    pub fn in_heading(&mut self, lower: impl FnOnce(&mut Self)) {
+        self.frame().in_heading = true;
+        lower(self);
+        self.frame().in_heading = false;
     }
 
     /// Makes references from a declaration's symbol, while names keep their meaning.
@@ -93,7 +102,8 @@ impl Walker<'_> {
     /// Where the look-up of a name starts. Passing over scopes that bind nothing lets more uses share it.
     pub(super) fn scope_of_names(&self) -> DeclId {
         let binds = |kind| kind != DeclKind::Variable && (self.grammar.syntax.hoists || kind != DeclKind::Function);
-        self.scopes().find(|(_, decl)| binds(decl.kind())).map_or(DeclId::FILE, |(id, _)| id)
+        let mut open = self.frames.iter().rev().filter(|frame| !frame.in_heading).map(|frame| frame.decl);
+        open.find(|decl| binds(self.facts.decls[decl.index()].kind())).unwrap_or(DeclId::FILE)
     }
 
     pub fn enclosing_type(&self) -> Option<DeclId> {

@@ -60,7 +60,11 @@ impl<'a> Evaluator<'a> {
             _ if !fuel.burn() => Invoked::Unknown,
             Value::Decls(overloads @ [_, ..]) => Invoked::Function(self.choose(overloads, arguments)),
             Value::Type(_) => {
-                let made = self.instance_of(callee);
+                // Of a class's supertypes, the first is the one that has constructors.
+                let made = match self.instance_of(callee) {
+                    Value::Both([first, ..]) => *first,
+                    made => made,
+                };
                 let constructors = self.declared(made, Name::new(Decl::CONSTRUCTOR), Space::FUNCTION).map(Value::decls);
                 let constructors = constructors.filter(|constructors| !constructors.is_empty());
                 Invoked::Constructor(made, constructors.map(|constructors| self.choose(constructors, arguments)))

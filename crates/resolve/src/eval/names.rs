@@ -103,10 +103,7 @@ impl<'a> Evaluator<'a> {
             return module;
         }
         // A rule may name a package in which to look last.
-        if let Some(Value::Package(package)) = ruled {
-            if space != Space::MACRO {
-                return Value::Package(package);
-            }
+        if let (Some(Value::Package(package)), Space::MACRO) = (ruled, space) {
             let found = self.package_member(package, name, space);
             return found.and_then(|found| self.nearest(scope.file, found)).unwrap_or(Value::Foreign(name.text));
         }
