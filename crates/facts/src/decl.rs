@@ -103,6 +103,8 @@ bitflags::bitflags! {
         /// A C++ method that may be called on a constant object.
         const CONST = 1 << 11;
         const MACRO = 1 << 12;
+/// A method whose receiver must be inside a smart pointer, as with `self: Pin<&mut Self>`.
+const WRAPPED = 1 << 13;
     }
 }
 

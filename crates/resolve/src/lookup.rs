@@ -57,7 +57,7 @@ pub(crate) struct File<'a> {
     pub path: &'a str,
     pub facts: Facts<'a>,
     pub realm: Realm,
-    slots: OnceCell<&'a [Slot]>,
+    slots: OnceCell<&'a [[Slot; 2]]>,
 }
 
 impl<'a> File<'a> {
@@ -95,8 +95,9 @@ impl<'a> Evaluator<'a> {
         file
     }
 
+    /// Where an expression's meaning and its value are kept.
     #[inline]
-    pub(crate) fn slot(&self, file: &'a File<'a>, expr: ExprId) -> &'a Slot {
+    pub(crate) fn slots(&self, file: &'a File<'a>, expr: ExprId) -> &'a [Slot; 2] {
         &file.slots.get_or_init(|| self.arena.alloc_slice_fill_default(file.facts.expr_count()))[expr.index()]
     }
 

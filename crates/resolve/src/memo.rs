@@ -48,6 +48,8 @@ struct Entry<'a> {
 #[derive(Clone, Copy, Default)]
 struct Trace {
     deepest: u32,
+    /// How many unremembered steps it is inside of.
+    steps: u8,
     provisional: bool,
     inferred: bool,
 }
@@ -124,6 +126,7 @@ impl<'a> Memo<'a> {
         let (own, outer) = (self.trace, started.outer);
         self.trace = Trace {
             deepest: own.deepest.max(outer.deepest),
+            steps: outer.steps,
             provisional: own.provisional || outer.provisional,
             inferred: own.inferred || outer.inferred,
         };
@@ -144,6 +147,11 @@ impl<'a> Memo<'a> {
         slot.settled.set(self.entries.len() as u32);
         slot.provisional.set(0);
         value
+    }
+
+    /// How many unremembered steps are under way. Each evaluation has its own count.
+    pub fn steps(&mut self) -> &mut u8 {
+        &mut self.trace.steps
     }
 
     /// Forgets what was provisional, before a question that stands alone.

@@ -42,6 +42,8 @@ pub struct Rules {
     /// Whether having an interface's methods is enough to implement it.
     pub implicit_interfaces: bool,
     pub inherits_constructors: bool,
+    /// Whether a variable that holds a function counts as that function, as a property may stand in for a method.
+    pub variables_are_called: bool,
     /// Whether a library function can return a project's type without being given one.
     pub open_results: bool,
     /// Whether pointers are left out of the facts, so that following or indexing one changes nothing.
@@ -73,6 +75,7 @@ impl Rules {
             extensions: false,
             implicit_interfaces: false,
             inherits_constructors: true,
+            variables_are_called: false,
             open_results: true,
             bare_pointers: false,
             protocols: &[],

@@ -144,6 +144,15 @@ impl Walker<'_> {
         self.facts.bind(scope, name, value, space, flags);
     }
 
+    /// Binds a member that holds `value` and has no symbol.
+    pub fn bind_unnamed(&mut self, name: &str, value: ExprId, space: Space) -> DeclId {
+        let decl = self.anonymous(DeclKind::Variable);
+        self.decl(decl).value = value;
+        let member = self.add(Expr::Decl(decl));
+        self.bind_in(self.scope(), name, member, space, BindingFlags::empty());
+        decl
+    }
+
     /// Binds a member under the name of what it does for its type, such as [`Decl::CONSTRUCTOR`].
     pub fn bind_role(&mut self, decl: DeclId, role: &str) {
         let (owner, value) = (self.decl(decl).parent, self.add(Expr::Decl(decl)));

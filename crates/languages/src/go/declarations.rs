@@ -1,9 +1,7 @@
 //! Functions, methods and types.
 
 use codegraph_extract::{Arity, Node, Walker};
-use codegraph_facts::{
-    BindingFlags, DeclFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility,
-};
+use codegraph_facts::{DeclFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility};
 
 /// Defines and binds a symbol, which is exported if its name starts with a capital.
 pub fn define(w: &mut Walker<'_>, kind: NodeKind, name: Node<'_>, node: Node<'_>) -> DeclId {
@@ -175,7 +173,7 @@ pub fn field(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     if node.field("name").is_none() {
         // An embedded type is also a field of that name.
         let (value, path) = (embed(w, Some(written)), written.field("type").unwrap_or(written));
-        w.bind_in(w.scope(), path.field("name").unwrap_or(path).text(), value, Space::ANY, BindingFlags::empty());
+        w.bind_unnamed(path.field("name").unwrap_or(path).text(), value, Space::ANY);
     }
     let mut value = None;
     for name in node.fields("name") {

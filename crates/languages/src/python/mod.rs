@@ -28,6 +28,7 @@ static RULES: Rules = Rules {
     submodule: Some(imports::submodule),
     labels: imports::labels,
     members: Members::InBody,
+    variables_are_called: true,
     protocols: &[
         (Decl::ELEMENT, &["__iter__", "__next__"]),
         (Decl::ELEMENT, &["__aiter__", "__anext__"]),

@@ -2,7 +2,7 @@
 
 use codegraph_extract::{Arity, Node, Walker};
 use codegraph_facts::{
-    BindingFlags, Decl, DeclFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility,
+    Decl, DeclFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility,
 };
 
 use super::{attributes, patterns, types};
@@ -45,7 +45,8 @@ pub fn function(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
             let pattern = parameter.field("pattern");
             let value = if parameter.is("self_parameter") { w.this() } else { w.lower_type(parameter.field("type")) };
             if parameter.is("self_parameter") || pattern.is_some_and(|pattern| pattern.is("self")) {
-                w.flag(decl, DeclFlags::RECEIVER);
+                let is_wrapped = parameter.field("type").is_some_and(|written| written.text().contains('<'));
+                w.flag(decl, if is_wrapped { DeclFlags::RECEIVER | DeclFlags::WRAPPED } else { DeclFlags::RECEIVER });
                 w.alias("self", value, Space::VALUE);
             } else {
                 w.parameter(value, Arity::Required);
@@ -88,10 +89,7 @@ pub fn record(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         };
         let fields: Vec<ExprId> = body.fields("type").map(|written| w.lower_type(written)).collect();
         for (index, &value) in fields.iter().enumerate() {
-            let field = w.anonymous(DeclKind::Variable);
-            w.decl(field).value = value;
-            let field = w.add(Expr::Decl(field));
-            w.bind_in(decl, &index.to_string(), field, Space::FIELD, BindingFlags::empty());
+            w.bind_unnamed(&index.to_string(), value, Space::FIELD);
         }
         let constructor = w.anonymous(DeclKind::Function);
         w.bind_role(constructor, Decl::CONSTRUCTOR);

@@ -76,7 +76,11 @@ pub fn invocation(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     match name.text() {
         "vec" => w.builtin("Vec", &[value]),
         "format" => w.builtin("String", &[]),
-        "ready" | "try" => w.unary(Expr::Unwrap, value),
+        // By convention, these give what a result, an option or a poll holds, or else return or panic.
+        name if name.split('_').any(|word| matches!(word, "ready" | "try" | "ok" | "some" | "unwrap")) => {
+            let value = if name.contains("ready_ok") { w.unary(Expr::Unwrap, value) } else { value };
+            w.unary(Expr::Unwrap, value)
+        }
         "pin" | "dbg" | "addr_of" | "addr_of_mut" if !value.is_known() && inside.chars().all(is_word_char) => {
             w.peek(inside, Space::TERM)
         }
@@ -167,11 +171,25 @@ fn before_pattern(inside: &str) -> &str {
 }
 
 fn as_statements(w: &mut Walker<'_>, tokens: Node<'_>, inside: &str) -> Option<ExprId> {
-    let text = format!("{{{inside}\n}}");
+    let text = format!("{{{}\n}}", arms_as_statements(inside));
     let lower = |w: &mut Walker<'_>, root: Node<'_>, has_error: bool| {
         let block = root.first()?.child("block").filter(|_| !has_error)?;
         // What the statements declare stays in scope after the macro.
         Some(attributes::items(w, block))
     };
     w.embedded(tokens, (&text, 1), tokens.range().start + 1, lower).flatten()
+}
+
+/// Turns the `a = b => c,` arms of a macro such as `select!` into the statements `a = b; c;`.
+fn arms_as_statements(inside: &str) -> String {
+    let (mut text, mut depth) = (inside.as_bytes().to_vec(), 0);
+    for at in 0..text.len() {
+        depth += i32::from(b"([{".contains(&text[at])) - i32::from(b")]}".contains(&text[at]));
+        if depth == 0 && text[at..].starts_with(b"=>") {
+            text[at..at + 2].copy_from_slice(b"; ");
+        } else if depth == 0 && text[at] == b',' {
+            text[at] = b';';
+        }
+    }
+    String::from_utf8(text).unwrap_or_default()
 }

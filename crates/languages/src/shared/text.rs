@@ -9,17 +9,13 @@ pub fn scan_calls(w: &mut Walker<'_>, node: Node<'_>, skips: impl Fn(&str) -> bo
     for (start, word) in words(text) {
         let (before, after) = (text[..start].trim_ascii_end(), &text[start + word.len()..]);
         let is_defined = before.ends_with(['$', '#']) || before.strip_suffix("fn").is_some_and(ends_token);
-        if !after.trim_ascii_start().starts_with('(') || is_defined || skips(word) {
+        let is_called = after.trim_ascii_start().starts_with('(') || is_generic_call(after);
+        if !is_called || is_defined || skips(word) {
             continue;
         }
         let name = w.facts.intern(word);
-        let callee = match before.strip_suffix("::") {
-            Some(path) => {
-                let owner = &path[path.trim_end_matches(is_word_char).len()..];
-                let is_plain = !owner.is_empty() && !path[..path.len() - owner.len()].ends_with(['$', ':']);
-                let owner = if is_plain { w.peek(owner, Space::TYPE) } else { ExprId::UNKNOWN };
-                w.add(Expr::Member(owner, name, Space::TERM))
-            }
+        let callee = match owner_before(w, before) {
+            Some(owner) => w.add(Expr::Member(owner, name, Space::TERM)),
             None if before.ends_with('.') || before.ends_with("->") => ExprId::UNKNOWN,
             None => w.peek(word, Space::TERM),
         };
@@ -29,9 +25,45 @@ pub fn scan_calls(w: &mut Walker<'_>, node: Node<'_>, skips: impl Fn(&str) -> bo
     }
 }
 
+/// What the path at the end of a text leads to, if the text ends with `::`. Type arguments are passed over.
+fn owner_before(w: &mut Walker<'_>, mut text: &str) -> Option<ExprId> {
+    let mut names = Vec::new();
+    while let Some(rest) = text.strip_suffix("::").filter(|_| names.len() < 16) {
+        let rest = without_type_arguments(rest);
+        text = rest.trim_end_matches(is_word_char);
+        names.push(&rest[text.len()..]);
+    }
+    let first = match names.pop()? {
+        "crate" => w.module("crate"),
+        name if name.is_empty() || text.ends_with('$') => ExprId::UNKNOWN,
+        name => w.peek(name, Space::TYPE),
+    };
+    Some(names.into_iter().rev().fold(first, |owner, name| w.implied_member(owner, name, Space::TYPE)))
+}
+
+fn without_type_arguments(text: &str) -> &str {
+    let mut depth = 0;
+    let open = text.bytes().rev().take(200).position(|byte| {
+        depth += i32::from(byte == b'>') - i32::from(byte == b'<');
+        depth <= 0
+    });
+    open.filter(|_| text.ends_with('>')).map_or(text, |back| text[..text.len() - back - 1].trim_end_matches("::"))
+}
+
 /// Whether a text may hold a call at all.
 pub fn has_call(text: &str) -> bool {
     memchr::memchr_iter(b'(', text.as_bytes()).any(|at| text[..at].ends_with(|c| is_word_char(c) || c == '>'))
+}
+
+/// Whether a text starts with type arguments and then a call's.
+fn is_generic_call(after: &str) -> bool {
+    let Some(arguments) = after.trim_start_matches("::").strip_prefix('<') else { return false };
+    let mut depth = 1;
+    let close = arguments.bytes().take(200).take_while(|byte| !b";{}=".contains(byte)).position(|byte| {
+        depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+        depth == 0
+    });
+    close.is_some_and(|close| arguments[close + 1..].starts_with('('))
 }
 
 fn ends_token(text: &str) -> bool {

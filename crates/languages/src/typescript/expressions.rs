@@ -186,9 +186,14 @@ fn entry(w: &mut Walker<'_>, node: Node<'_>, expected: ExprId) {
     } else {
         w.lower_expecting(value, expected)
     };
-    // Tables of plain data would fill the facts, and nothing of the project's is reached through them.
-    if !matches!(w.facts.expr(held), Expr::Unknown | Expr::Null | Expr::Builtin(_, codegraph_facts::List::EMPTY)) {
-        w.bind_in(w.scope(), text, held, Space::TERM, BindingFlags::empty());
+    match w.facts.expr(held) {
+        // Tables of plain data would fill the facts, and nothing of the project's is reached through them.
+        Expr::Unknown | Expr::Null | Expr::Builtin(_, codegraph_facts::List::EMPTY) => {}
+        Expr::Decl(_) => w.bind_in(w.scope(), text, held, Space::TERM, BindingFlags::empty()),
+        _ => {
+            let member = w.bind_unnamed(text, held, Space::TERM);
+            w.flag(member, DeclFlags::INFERRED);
+        }
     }
 }
 

@@ -61,6 +61,7 @@ static RULES: Rules = Rules {
     import: modules::resolve,
     labels: modules::labels,
     exports: Some(Space::EXPORT),
+    variables_are_called: true,
     protocols: &[
         (Decl::ELEMENT, &["[Symbol.iterator]", Decl::ELEMENT]),
         (Decl::ELEMENT, &["[Symbol.asyncIterator]", Decl::ELEMENT]),

@@ -42,7 +42,12 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn invoked(&mut self, file: &'a File<'a>, call: Expr) -> SmallVec<[Invoked<'a>; 2]> {
         let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return SmallVec::new() };
         let constructs = matches!(call, Expr::Construct(..));
-        let callee = self.value(file, callee);
+        let callee = match (self.value(file, callee), file.facts.expr(callee)) {
+            (Value::Unknown, Expr::Name(name, ..)) if self.rules.bare_pointers => {
+                self.beside_arguments(file, file.facts.name(name), list).unwrap_or(Value::Unknown)
+            }
+            (callee, _) => callee,
+        };
         callee
             .each()
             .map(|callee| self.invoke(callee, Arguments { file, list }, constructs, &mut Fuel::full()))

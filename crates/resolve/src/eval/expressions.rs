@@ -16,14 +16,20 @@ impl<'a> Evaluator<'a> {
             Expr::Unknown => Value::Unknown,
             Expr::Null => Value::Null,
             Expr::This(owner) => Value::Param(Param::receiver(file.def(owner))),
-            expr => self.remembered(self.slot(file, id), |this| this.work_out(file, expr)),
+            expr => self.remembered(&self.slots(file, id)[0], |this| this.work_out(file, expr)),
         }
     }
 
     /// The value of an expression. A name gives what its declaration holds.
     pub(crate) fn value(&mut self, file: &'a File<'a>, id: ExprId) -> Value<'a> {
-        let meaning = self.meaning(file, id);
-        self.read(meaning)
+        match self.meaning(file, id) {
+            // Variables can stand for each other in a circle, so reading one is a step of its own.
+            Value::Decls(_) | Value::Either(_) => self.remembered(&self.slots(file, id)[1], |this| {
+                let meaning = this.meaning(file, id);
+                this.read(meaning)
+            }),
+            value => value,
+        }
     }
 
     pub(crate) fn values(&mut self, file: &'a File<'a>, list: List) -> Values<'a> {
@@ -39,16 +45,12 @@ impl<'a> Evaluator<'a> {
             Expr::Module(specifier, _) => self.import(file, file.facts.name(specifier)),
             Expr::Member(object, name, space) => {
                 let (receiver, name) = (self.value(file, object), file.facts.name(name));
-                let member = match file.facts.expr(object) {
-                    Expr::Super(owner) => {
+                match (file.facts.expr(object), receiver) {
+                    (Expr::Super(owner), _) => {
                         self.member_as(receiver, Value::Param(Param::receiver(file.def(owner))), name, space)
                     }
+                    (_, Value::Package(package)) => self.qualified(file, package, name, space),
                     _ => self.member(receiver, name, space),
-                };
-                if matches!(receiver, Value::Package(_)) {
-                    self.nearest(file, member).unwrap_or(member)
-                } else {
-                    member
                 }
             }
             Expr::Super(owner) => {

@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
         let mut env = match (owner.kind(), holder) {
             (DeclKind::Extension, _) => {
                 let target = self.value(owner.file, owner.decl().value);
-                if conflicts(target, holder) {
+                if self.conflicts(target, holder) {
                     return None;
                 }
                 let mut env = Solution::new();
@@ -104,17 +104,12 @@ impl<'a> Evaluator<'a> {
         if !matches!(base, Value::Instance(..)) {
             return pending;
         }
-        // The supplier may be written in terms of the same associated type, so this counts as a level of its own.
-        self.remembered(self.arena.alloc(Default::default()), |this| {
-            match this.declared(base, Name::new(associated.name()), Space::TYPE).map(Value::decls) {
-                Some([supplied, ..])
-                    if !supplied.def.is(DeclFlags::DECLARATION) && supplied.def.kind() == DeclKind::Alias =>
-                {
-                    this.held(*supplied)
-                }
-                _ => pending,
-            }
-        })
+        let supplied = self.step(|this| {
+            let supplied = *this.declared(base, Name::new(associated.name()), Space::TYPE)?.decls().first()?;
+            (!supplied.def.is(DeclFlags::DECLARATION) && supplied.def.kind() == DeclKind::Alias)
+                .then(|| this.held(supplied))
+        });
+        supplied.unwrap_or(pending)
     }
 
     /// Learns the parameters in `pattern` from the value that stands in its place. What is known already stays.
@@ -192,14 +187,12 @@ impl<'a> Evaluator<'a> {
     fn match_parts(&mut self, wanted: &[Value<'a>], given: &[Value<'a>], solution: &mut Solution<'a>, fuel: &mut Fuel) {
         wanted.iter().zip(given).for_each(|(&wanted, &given)| self.match_up(wanted, given, solution, fuel));
     }
-}
 
-/// Whether two uses of one generic type have arguments that are plainly different types.
-fn conflicts<'a>(a: Value<'a>, b: Value<'a>) -> bool {
-    a.parts().iter().zip(b.parts()).any(|pair| match pair {
-        (Value::Instance(a, _), Value::Instance(b, _)) => {
-            a != b && (a.in_project() || b.in_project()) && !a.is(DeclFlags::INTERFACE)
-        }
-        _ => false,
-    })
+    /// Whether two uses of one generic type have arguments that are plainly different types.
+    fn conflicts(&mut self, a: Value<'a>, b: Value<'a>) -> bool {
+        a.parts().iter().zip(b.parts()).any(|(&a, &b)| {
+            let b = if matches!(b, Value::Param(param) if param.is_receiver()) { self.upper_bound(b) } else { b };
+            matches!((a, b), (Value::Instance(a, _), Value::Instance(b, _)) if a != b && (a.in_project() || b.in_project()))
+        })
+    }
 }

@@ -11,6 +11,8 @@ struct Search<'a> {
     space: Space,
     /// Whether only what a type declares counts, and not what may be assumed of its foreign supertypes.
     declared: bool,
+    /// Whether the value was reached through a smart pointer, or named by its type.
+    unwrapped: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -26,7 +28,7 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Value<'a> {
-        self.find(holder, receiver, Search { name, space, declared: false }, &mut Fuel::full())
+        self.find(holder, receiver, Search { name, space, declared: false, unwrapped: false }, &mut Fuel::full())
             .unwrap_or(Value::Unknown)
     }
 
@@ -42,7 +44,8 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Value<'a>> {
-        let found = self.find(holder, receiver, Search { name, space, declared: true }, &mut Fuel::full());
+        let found =
+            self.find(holder, receiver, Search { name, space, declared: true, unwrapped: true }, &mut Fuel::full());
         found.filter(|found| has_decls(*found))
     }
 
@@ -85,7 +88,7 @@ impl<'a> Evaluator<'a> {
             Value::Instance(def, arguments) => self.instance_member(def, arguments, receiver, search, fuel),
             Value::Type(_) => {
                 let instance = self.instance_of(holder);
-                let found = self.find(instance, instance, search, fuel)?;
+                let found = self.find(instance, instance, Search { unwrapped: true, ..search }, fuel)?;
                 Some(self.map_each(found, |this, found| this.through_type(found)))
             }
             Value::Param(_) | Value::Associated(..) => {
@@ -141,16 +144,22 @@ impl<'a> Evaluator<'a> {
         search: Search<'a>,
         fuel: &mut Fuel,
     ) -> Option<Value<'a>> {
-        if let Some(found) = self.own_or_inherited(def, arguments, receiver, search.name, search.space) {
-            return Some(found);
-        }
-        if search.name.text == Decl::CONSTRUCTOR {
-            return None;
+        let own = self.own_or_inherited(def, arguments, receiver, search.name, search.space);
+        let needs_wrapper = own.is_some_and(|own| own.decls().iter().all(|found| found.def.is(DeclFlags::WRAPPED)));
+        if own.is_some() && (!needs_wrapper || search.unwrapped && def.in_project())
+            || search.name.text == Decl::CONSTRUCTOR
+        {
+            return own;
         }
         let holder = Value::Instance(def, arguments);
-        let lent = self.lender(def, arguments).and_then(|lender| self.find(lender, lender, search, fuel));
+        let lent = self
+            .lender(def, arguments)
+            .and_then(|lender| self.find(lender, lender, Search { unwrapped: true, ..search }, fuel));
         if lent.is_some_and(has_decls) {
             return lent;
+        }
+        if needs_wrapper {
+            return lent.filter(|lent| lent.is_unknown()).or_else(|| self.universal(holder, receiver, search)).or(own);
         }
         let mut fallback = lent;
         for &ancestor in self.ancestors(def) {
@@ -205,7 +214,7 @@ impl<'a> Evaluator<'a> {
             fixed.extend(self.fix_owner(owner, holder, receiver).map(|env| Found { env, ..*member }));
         }
         if self.rules.overloads == crate::Overloads::FirstFit && fixed.len() > 1 {
-            fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC) && member.def.kind() == DeclKind::Function);
+            fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC));
         }
         self.decls(&fixed)
     }
@@ -213,8 +222,10 @@ impl<'a> Evaluator<'a> {
     /// What a smart pointer lends its members from.
     pub(super) fn lender(&mut self, def: Def<'a>, arguments: &'a [Value<'a>]) -> Option<Value<'a>> {
         let own = Value::Instance(def, arguments);
-        let target = self.own_or_inherited(def, arguments, own, Name::new(Decl::DEREF), Space::FUNCTION)?;
-        Some(self.held(*target.decls().first()?))
+        self.step(|this| {
+            let target = this.own_or_inherited(def, arguments, own, Name::new(Decl::DEREF), Space::FUNCTION)?;
+            Some(this.held(*target.decls().first()?))
+        })
     }
 
     /// A member that the project adds to a foreign type.
@@ -236,7 +247,7 @@ impl<'a> Evaluator<'a> {
             let bound = this.upper_bound(target);
             let bounds = if let Value::Both(bounds) = bound { bounds } else { std::slice::from_ref(&bound) };
             bounds.iter().all(|&bound| {
-                !matches!(bound, Value::Instance(def, _) if def.in_project()) || this.fit(bound, holder).is_some()
+                !matches!(bound, Value::Instance(def, _) if def.in_project()) || this.is_subtype(holder, bound)
             })
         });
         extended.or_else(|| {

@@ -28,6 +28,8 @@ use crate::{Library, Rules, World};
 
 /// More alternatives than this say nothing more about a type.
 const MAX_ALTERNATIVES: usize = 8;
+/// Each level multiplies the work, and real code needs two.
+const MAX_STEPS: u8 = 3;
 
 pub(crate) struct Evaluator<'a> {
     pub world: &'a dyn World,
@@ -92,6 +94,17 @@ impl<'a> Evaluator<'a> {
             let value = answer(self);
             self.memo.finish(slot, started, value)
         })
+    }
+
+    /// Takes a step that is not remembered and can lead back to itself with ever larger types.
+    fn step<R>(&mut self, step: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
+        if *self.memo.steps() >= MAX_STEPS {
+            return None;
+        }
+        *self.memo.steps() += 1;
+        let result = step(self);
+        *self.memo.steps() -= 1;
+        result
     }
 
     /// As [`Self::ask`], where the answer may be that there is no such thing.

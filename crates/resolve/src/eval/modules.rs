@@ -93,10 +93,7 @@ impl<'a> Evaluator<'a> {
                         modules.push(module);
                         self.offered(module, name, space)
                     }
-                    Value::Package(package) => {
-                        let found = self.package_member(package, name, space);
-                        found.and_then(|found| self.nearest(scope.file, found))
-                    }
+                    Value::Package(package) => self.package_member_for(scope.file, package, name, space),
                     Value::Foreign(_) | Value::Opaque(..) => {
                         fallback = fallback.or(outside.then_some(Value::Foreign(name.text)));
                         None

@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
     fn implicit_member(&mut self, owner: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         let receiver = Param::receiver(owner);
         match self.bound_of(receiver) {
-            Value::Package(package) => self.package_member(package, name, space),
+            Value::Package(package) => self.package_member_for(owner.file, package, name, space),
             own => {
                 let found = self.declared_as(own, Value::Param(receiver), name, space);
                 // A member that is defined outside its type still sees the types around that one.
@@ -45,8 +45,7 @@ impl<'a> Evaluator<'a> {
                             self.declared(own, name, space)
                         }
                         DeclKind::Namespace if outer.outer().is_some() => {
-                            let found = self.package_member(self.package_name(outer), name, space);
-                            found.and_then(|found| self.nearest(owner.file, found))
+                            self.package_member_for(owner.file, self.package_name(outer), name, space)
                         }
                         _ => None,
                     };
@@ -58,41 +57,16 @@ impl<'a> Evaluator<'a> {
     }
 
     fn look_up_from_module(&mut self, scope: Def<'a>, name: Name<'a>, space: Space) -> Value<'a> {
-        let mut found = self.bound_in(scope, name, space);
-        if scope.kind() == DeclKind::Namespace && found.is_none_or(|own| self.may_continue_elsewhere(own)) {
-            found = self.with_package(scope, found, name, space);
-        }
+        let found = match scope.kind() {
+            DeclKind::Namespace => self.package_member_for(scope.file, self.package_name(scope), name, space),
+            _ => self.bound_in(scope, name, space),
+        };
         let through_globs = if found.is_none() { self.through_globs(scope, name, space, false) } else { None };
         match (found.or(through_globs), scope.outer()) {
             (Some(found), _) if !found.is_unknown() || through_globs.is_none() => found,
             (_, Some(outer)) if self.rules.modules_nest || space == Space::MACRO => self.look_up(outer, name, space),
             (unseen_glob, _) => self.unbound(scope, name, space, unseen_glob.is_some()),
         }
-    }
-
-    /// Whether other files of the package may hold the definition or further overloads.
-    fn may_continue_elsewhere(&self, own: Value<'a>) -> bool {
-        let overloads = self.rules.overloads != crate::Overloads::FirstFit;
-        own.decls().iter().any(|found| {
-            found.def.is(DeclFlags::DECLARATION)
-                || overloads && found.def.kind() == DeclKind::Function && !found.def.is(DeclFlags::MACRO)
-        })
-    }
-
-    fn with_package(
-        &mut self,
-        scope: Def<'a>,
-        own: Option<Value<'a>>,
-        name: Name<'a>,
-        space: Space,
-    ) -> Option<Value<'a>> {
-        let is_private =
-            |binding: &Binding| binding.space.intersects(space) && binding.flags.contains(BindingFlags::PRIVATE);
-        if own.is_some() && self.bindings(scope, name).any(is_private) {
-            return own;
-        }
-        let shared = self.package_member(self.package_name(scope), name, space);
-        shared.and_then(|shared| self.nearest(scope.file, shared)).or(own)
     }
 
     pub(super) fn unbound(&mut self, scope: Def<'a>, name: Name<'a>, space: Space, has_unseen_glob: bool) -> Value<'a> {

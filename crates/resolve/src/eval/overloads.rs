@@ -30,10 +30,18 @@ const CONVERTED: Fit = 4;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn choose(&mut self, all: &'a [Found<'a>], arguments: Arguments<'a>) -> Choice<'a> {
+        // Where overloads are inherited, a call that fits none of those in sight is for one that is not.
+        let may_be_elsewhere = self.rules.overloads == Overloads::BestInherited;
         if let [only] = all {
-            return Choice { signature: *only, target: Some(only.def) };
+            return Choice {
+                signature: *only,
+                target: (!may_be_elsewhere || takes_count(*only, arguments)).then_some(only.def),
+            };
         }
         let mut fitting: Candidates<'a> = all.iter().copied().filter(|&found| takes_count(found, arguments)).collect();
+        if fitting.is_empty() && may_be_elsewhere {
+            return Choice { signature: all[0], target: None };
+        }
         if fitting.is_empty() {
             fitting.extend_from_slice(all);
         }
@@ -62,7 +70,7 @@ impl<'a> Evaluator<'a> {
         let best = scores.iter().copied().max().flatten();
         let mut tied = fitting.iter().zip(scores).filter(|pair| pair.1 == best).map(|pair| *pair.0);
         let first = tied.next().unwrap_or(fitting[0]);
-        (first, tied.all(|other| self.same_parameters(first, other)))
+        (first, best.is_some() && tied.all(|other| self.same_parameters(first, other)))
     }
 
     /// The function that has the body which a prototype or signature stands for.
@@ -98,26 +106,37 @@ impl<'a> Evaluator<'a> {
 
     fn score(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Option<Fit> {
         let (file, is_variadic) = (arguments.file, function.def.is(DeclFlags::VARIADIC));
-        let mut total = 0;
+        let (mut total, mut is_sure) = (0, true);
         for (index, argument) in arguments.for_function(function).enumerate().take(16) {
             if matches!(file.facts.expr(argument), Expr::Named(..) | Expr::Spread(_)) {
                 break;
             }
             let (wanted, given) = (self.parameter(function, index), self.value(file, argument));
             let spread = || given.parts().first().copied().filter(|_| is_variadic);
-            total += self.fit(wanted, given).or_else(|| self.fit(wanted, spread()?))?;
+            let fit = self.fit(wanted, given).or_else(|| self.fit(wanted, spread()?))?;
+            total += fit;
+            is_sure &= fit > UNDECIDED || self.is_root(wanted) || self.rules.overloads != Overloads::BestInherited;
         }
         // A variadic overload is the last resort, and among equals one that is not generic comes first.
-        Some(if is_variadic { total } else { total * 2 + 1000 + Fit::from(function.def.generics().len() == 0) })
+        Some(if is_variadic || !is_sure {
+            total * 2
+        } else {
+            total * 2 + 1000 + Fit::from(function.def.generics().len() == 0)
+        })
+    }
+
+    /// Whether a value is known to be of a type.
+    pub(super) fn is_subtype(&mut self, value: Value<'a>, of: Value<'a>) -> bool {
+        self.fit(of, value).is_some_and(|fit| fit > FUNCTION)
     }
 
     /// `None` if a value plainly cannot be passed where another is wanted.
-    pub(super) fn fit(&mut self, wanted: Value<'a>, given: Value<'a>) -> Option<Fit> {
+    fn fit(&mut self, wanted: Value<'a>, given: Value<'a>) -> Option<Fit> {
         self.fit_within(wanted, given, true, &mut Fuel::full())
     }
 
     fn fit_within(&mut self, wanted: Value<'a>, given: Value<'a>, converts: bool, fuel: &mut Fuel) -> Option<Fit> {
-        let is_root = |value: Value<'a>| matches!(value, Value::Instance(def, _) if def.name() == self.rules.root);
+        let wants_any = self.is_root(wanted);
         match (wanted, given) {
             _ if !fuel.burn() => Some(UNDECIDED),
             (Value::Unknown, _) | (_, Value::Unknown) => Some(UNDECIDED),
@@ -136,9 +155,7 @@ impl<'a> Evaluator<'a> {
                 let bound = self.upper_bound(given);
                 self.fit_within(wanted, bound, converts, fuel)
             }
-            (Value::Instance(def, _), Value::Null) => {
-                (!is_primitive(def)).then_some(UNDECIDED + Fit::from(!is_root(wanted)))
-            }
+            (Value::Instance(def, _), Value::Null) => (!is_primitive(def)).then_some(UNDECIDED + Fit::from(!wants_any)),
             (_, Value::Null) => Some(UNDECIDED + 1),
             (Value::Instance(..), Value::Decls([function, ..])) | (Value::Decls(_), Value::Decls([function, ..])) => {
                 match self.signature_of(wanted) {
@@ -155,7 +172,7 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Opaque(a, _), Value::Opaque(b, _)) if a == b && !a.is_empty() => Some(EXACT),
             (_, Value::Instance(own, held)) => {
-                if is_root(wanted) {
+                if wants_any {
                     return Some(UNDECIDED);
                 }
                 let ancestors = self.ancestors(own);
@@ -175,6 +192,7 @@ impl<'a> Evaluator<'a> {
                     }
                     Value::Instance(def, _) if !def.is(DeclFlags::INTERFACE) => false,
                     Value::Decls(_) => self.signature_of(given).is_some(),
+                    Value::Instance(..) if !own.in_project() && self.signature_of(wanted).is_some() => false,
                     _ => !is_primitive(own) && (!own.in_project() || ancestors.iter().any(is_open)),
                 };
                 let lent = self.lender(own, held).and_then(|lender| self.fit_within(wanted, lender, false, fuel));
@@ -183,13 +201,17 @@ impl<'a> Evaluator<'a> {
                     .or_else(|| self.conversion(wanted, given, converts, fuel))
             }
             (Value::Instance(def, _), Value::Opaque(name, _)) => {
-                let may_be = !def.in_project() && (name.is_empty() || def.is(DeclFlags::INTERFACE) || is_root(wanted));
+                let may_be = !def.in_project() && (name.is_empty() || def.is(DeclFlags::INTERFACE) || wants_any);
                 may_be.then_some(UNDECIDED).or_else(|| self.conversion(wanted, given, converts, fuel))
             }
             (Value::Instance(def, _), Value::Foreign(_)) => (!def.in_project()).then_some(UNDECIDED),
             (Value::Opaque(..), Value::Opaque(name, _)) if !name.is_empty() => Some(UNDECIDED),
             _ => Some(UNDECIDED),
         }
+    }
+
+    fn is_root(&self, value: Value<'a>) -> bool {
+        matches!(value, Value::Instance(def, _) if def.name() == self.rules.root)
     }
 
     fn function_fit(&mut self, wanted: Found<'a>, given: Found<'a>) -> Option<Fit> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Candidates, Evaluator, Question};
+use crate::Overloads;
 use crate::keys::{Realm, is_shared, package_of};
 use crate::lookup::File;
 use crate::value::{Def, Found, Value};
@@ -37,6 +38,82 @@ impl<'a> Evaluator<'a> {
             }
             this.decls(&found).or(other)
         })
+    }
+
+    /// What `package.name` means in a file.
+    pub(super) fn qualified(
+        &mut self,
+        from: &'a File<'a>,
+        package: &'a str,
+        name: Name<'a>,
+        space: Space,
+    ) -> Value<'a> {
+        // Only a namespace can be named from inside itself without meaning what it exports.
+        let found = if self.rules.overloads == Overloads::BestFit {
+            self.package_member_for(from, package, name, space)
+        } else {
+            self.package_member(package, name, space).and_then(|found| self.nearest(from, found))
+        };
+        found.unwrap_or_else(|| self.member(Value::Package(package), name, space))
+    }
+
+    /// A function that is found through the namespaces of its arguments' types.
+    pub(super) fn beside_arguments(
+        &mut self,
+        file: &'a File<'a>,
+        name: Name<'a>,
+        arguments: codegraph_facts::List,
+    ) -> Option<Value<'a>> {
+        self.values(file, arguments).into_iter().find_map(|argument| {
+            let Value::Instance(def, _) = argument else { return None };
+            let namespace = std::iter::successors(def.outer(), |scope| scope.outer())
+                .find(|scope| scope.kind() == DeclKind::Namespace)?;
+            self.package_member_for(file, self.package_name(namespace), name, Space::FUNCTION)
+        })
+    }
+
+    /// A package's member as one file sees it, which may have private ones of its own.
+    pub(super) fn package_member_for(
+        &mut self,
+        from: &'a File<'a>,
+        package: &'a str,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Value<'a>> {
+        let mut bindings: SmallVec<[_; 4]> = SmallVec::new();
+        self.memo.record(from.realm.key(name), from.id);
+        for scope in self.package_scopes(from, package) {
+            bindings.extend(
+                from.facts
+                    .bindings_named(scope.id, name)
+                    .filter(|binding| binding.space.intersects(space))
+                    .map(|binding| (scope, binding)),
+            );
+        }
+        let is_private = bindings.iter().any(|(_, binding)| binding.flags.contains(BindingFlags::PRIVATE));
+        let own = self.follow(bindings.into_iter(), space);
+        // Other files may hold the definition of what is declared here, or further overloads.
+        let may_go_on = |found: &Found<'a>| {
+            found.def.is(DeclFlags::DECLARATION)
+                || self.rules.overloads != Overloads::FirstFit
+                    && found.def.kind() == DeclKind::Function
+                    && !found.def.is(DeclFlags::MACRO)
+        };
+        if own.is_some_and(|own| {
+            !own.decls().iter().any(may_go_on) || is_private && self.rules.overloads != Overloads::BestFit
+        }) {
+            return own;
+        }
+        let shared = self.package_member(package, name, space).and_then(|shared| self.nearest(from, shared));
+        let (Some(Value::Decls(own)), Some(Value::Decls(shared)), true) = (own, shared, is_private) else {
+            return shared.filter(|_| !is_private).or(own);
+        };
+        let is_overload = |found: &&Found<'a>| {
+            found.def.kind() == DeclKind::Function
+                && !found.def.is(DeclFlags::MACRO)
+                && !std::ptr::eq(found.def.file, from)
+        };
+        self.decls(&own.iter().chain(shared.iter().filter(is_overload)).copied().collect::<Candidates<'a>>())
     }
 
     /// The scopes in which a file adds to a package. Those below the top are bound under the package's name.

@@ -103,7 +103,7 @@ impl<'a> Evaluator<'a> {
         // Calling a variable or a field is a use of it, whatever it holds.
         let holders = named.each().filter_map(|one| one.decls().first()).map(|found| found.def);
         for holder in holders.filter(|def| def.kind() == DeclKind::Variable || def.is(DeclFlags::GETTER)) {
-            outcome.add(holder, EdgeKind::Calls);
+            outcome.add(holder, if self.rules.variables_are_called { EdgeKind::Calls } else { EdgeKind::References });
         }
         let is_held = !outcome.targets.is_empty();
         let invoked = self.invoked(file, call);
