@@ -1,3 +1,5 @@
 //! Tests that drive the real binary. They are modules of one program, because each program is linked anew.
 
+mod commands;
 mod harness;
+mod mcp;
