@@ -81,6 +81,11 @@ impl Rules {
             protocols: &[],
         }
     }
+
+    /// Whether a project can give methods to types that are not its own.
+    pub(crate) fn has_traits(&self) -> bool {
+        self.extensions && self.open_results
+    }
 }
 
 /// What a module rule found.

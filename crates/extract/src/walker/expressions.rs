@@ -148,7 +148,8 @@ impl Walker<'_> {
         while let Expr::Apply(inner, _) | Expr::Instance(inner) = self.facts.expr(value) {
             value = inner;
         }
-        Some(since + self.facts.references[since..].iter().rposition(|reference| { reference.expr } == value)?)
+        let names_it = |reference: &Reference| reference.kind() == EdgeKind::References && { reference.expr } == value;
+        Some(since + self.facts.references[since..].iter().rposition(names_it)?)
     }
 
     pub fn add(&mut self, expr: Expr) -> ExprId {
@@ -334,10 +335,10 @@ impl Walker<'_> {
     pub fn decorator(&mut self, node: Option<Node<'_>>) {
         let before = self.facts.references.len();
         let value = self.lower_as(node, EdgeKind::Decorates);
-        if let (Expr::Call(callee, _), Some(index)) = (self.facts.expr(value), self.reference_to(value, before)) {
-            let mut decoration = self.facts.references[index];
+        let call = self.facts.references[before..].iter().find(|reference| { reference.expr } == value).copied();
+        if let (Expr::Call(callee, _), Some(mut decoration)) = (self.facts.expr(value), call) {
             decoration.expr = callee;
-            self.facts.references[index].set_kind(EdgeKind::Calls);
+            decoration.set_kind(EdgeKind::Decorates);
             self.facts.references.push(decoration);
         }
     }

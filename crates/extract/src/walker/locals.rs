@@ -133,7 +133,13 @@ impl Walker<'_> {
     /// The value of a name here, and whether it is a local variable's.
     pub(super) fn look_up(&mut self, name: Text, space: Space) -> (ExprId, bool) {
         if let Some((_, local)) = self.locals.find(name, space) {
-            return (local.value, local.origin != Origin::Definition);
+            return match (local.origin, self.facts.expr(local.value)) {
+                // An import brings in all that has its name, and this use means one of those.
+                (Origin::Definition, Expr::Member(module, imported, all)) if all != space => {
+                    (self.add(Expr::Member(module, imported, all & space)), false)
+                }
+                (origin, _) => (local.value, origin != Origin::Definition),
+            };
         }
         self.locals.clock += 1;
         self.locals.state(name).last_free_use = self.locals.clock;

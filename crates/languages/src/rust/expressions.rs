@@ -1,7 +1,7 @@
 //! Expressions that no plain role describes.
 
 use codegraph_extract::{Arity, Node, Walker};
-use codegraph_facts::{DeclKind, EdgeKind, Expr, ExprId, Space};
+use codegraph_facts::{Decl, DeclKind, EdgeKind, Expr, ExprId, Space};
 
 use super::{attributes, patterns, uses};
 
@@ -41,6 +41,12 @@ pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(written) = node.field("function") else { return w.visit(node) };
     let function =
         Some(written).filter(|generic| generic.is("generic_function")).and_then(Node::first).unwrap_or(written);
+    if let ("Default::default", Some(name)) = (function.text(), function.field("name")) {
+        let wanted = w.expected(node);
+        let wanted = w.unary(Expr::TypeOf, wanted);
+        let callee = w.callee_with(None, |w| w.member(wanted, name, Space::FUNCTION));
+        return w.call_with(callee, &[]);
+    }
     let callee = w.callee_with(Some(function).filter(|name| name.is("identifier")), |w| {
         let callee = match function.field("field").filter(|name| name.is("field_identifier")) {
             Some(method) => {
@@ -69,6 +75,16 @@ pub fn record(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         }
     }
     made
+}
+
+/// References are left out, so one `*` changes nothing. A second must go through a smart pointer.
+pub fn unary(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
+    let operand = w.lower(node.first());
+    if !node.text().starts_with("**") {
+        return operand;
+    }
+    let target = w.implied_call(operand, Decl::DEREF, &[]);
+    w.both(&[target, operand])
 }
 
 pub fn index(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {

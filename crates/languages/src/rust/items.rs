@@ -167,7 +167,10 @@ pub fn implementation(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let text = w.facts.intern(name);
     let decl = w.hidden(DeclKind::Extension, text);
     let is_for_any = types::generic_names(node).any(|generic| generic.text() == name);
-    w.bind_extension(decl, if is_for_any { Decl::ANY_TYPE } else { name });
+    // One for references to any type only forwards, and references are left out.
+    if !is_for_any || !written.is("reference_type") {
+        w.bind_extension(decl, if is_for_any { Decl::ANY_TYPE } else { name });
+    }
     w.within(decl, |w| {
         types::generics(w, node);
         let owner = w.lower_type(written);
@@ -226,7 +229,11 @@ pub fn constant(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     w.bind_decl(decl, Space::VALUE);
     w.within(decl, |w| {
         let declared = w.lower_type(node.field("type"));
-        w.result(declared);
+        // Only a macro can give a static of a module its value later, and then it wraps the type too.
+        let is_for_macro = node.is("static_item")
+            && node.field("value").is_none()
+            && !node.ancestors().any(|outer| outer.is("foreign_mod_item"));
+        w.result(if is_for_macro { ExprId::UNKNOWN } else { declared });
         w.lower_result(node.field("value"))
     });
     ExprId::UNKNOWN

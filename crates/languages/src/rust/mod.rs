@@ -96,7 +96,7 @@ static SYNTAX: Syntax = Syntax {
         ("type_cast_expression", Role::Typed("type")),
         ("reference_expression", Role::Field("value")),
         ("binary_expression", Role::Field("left")),
-        ("unary_expression", Role::First),
+        ("unary_expression", Role::Hook(expressions::unary)),
         ("parenthesized_expression", Role::First),
         ("unsafe_block", Role::First),
         ("const_block", Role::First),

@@ -4,10 +4,11 @@ use codegraph_facts::{Decl, DeclFlags, Expr, ExprId, List, Name, Space};
 use smallvec::SmallVec;
 
 use super::generics::Solution;
+use super::inheritance::is_instance_of;
 use super::overloads::Choice;
 use super::{Evaluator, Values};
 use crate::lookup::File;
-use crate::value::{Found, Fuel, Value};
+use crate::value::{Found, Fuel, Param, Value};
 
 /// One thing that a call may invoke.
 #[derive(Clone, Copy)]
@@ -63,7 +64,10 @@ impl<'a> Evaluator<'a> {
     ) -> Invoked<'a> {
         match callee {
             _ if !fuel.burn() => Invoked::Unknown,
-            Value::Decls(overloads @ [_, ..]) => Invoked::Function(self.choose(overloads, arguments)),
+            Value::Decls(overloads @ [first, ..]) => {
+                let overloads = self.implemented_for_argument(*first, arguments).unwrap_or(overloads);
+                Invoked::Function(self.choose(overloads, arguments))
+            }
             Value::Type(_) => {
                 // Of a class's supertypes, the first is the one that has constructors.
                 let made = match self.instance_of(callee) {
@@ -74,7 +78,9 @@ impl<'a> Evaluator<'a> {
                 let constructors = constructors.filter(|constructors| !constructors.is_empty());
                 Invoked::Constructor(made, constructors.map(|constructors| self.choose(constructors, arguments)))
             }
-            Value::Foreign(name) if constructs || self.rules.open_results && name.starts_with(char::is_uppercase) => {
+            Value::Foreign(name)
+                if constructs || self.rules.variables_are_called && name.starts_with(char::is_uppercase) =>
+            {
                 Invoked::Constructor(Value::Opaque(name, &[]), None)
             }
             Value::Foreign(_) | Value::Package(_) => Invoked::Foreign(&[]),
@@ -106,6 +112,22 @@ impl<'a> Evaluator<'a> {
             },
             _ => Invoked::Unknown,
         }
+    }
+
+    /// `Trait::method(value)` calls the implementation for the value's type.
+    fn implemented_for_argument(&mut self, method: Found<'a>, arguments: Arguments<'a>) -> Option<&'a [Found<'a>]> {
+        let interface =
+            method.def.outer().filter(|owner| receiver_count(method) == 1 && owner.is(DeclFlags::INTERFACE))?;
+        // `<T as Trait>::method` has said which type is meant.
+        Param::receiver(interface).find(method.env).filter(|&named| is_instance_of(named, interface))?;
+        let receiver = self.value(arguments.file, arguments.file.facts.list(arguments.list).next()?);
+        let members = self.declared(receiver, Name::new(method.def.name()), Space::FUNCTION)?.decls();
+        let implemented = members.iter().find(|member| {
+            member.def.outer().is_some_and(|owner| {
+                self.values(owner.file, owner.decl().bases).iter().any(|&base| is_instance_of(base, interface))
+            })
+        })?;
+        Some(self.keep(&[Found { unbound: true, ..*implemented }]))
     }
 
     pub(super) fn result_of(&mut self, file: &'a File<'a>, call: Expr) -> Value<'a> {
@@ -157,7 +179,7 @@ impl<'a> Evaluator<'a> {
         if let (1, Some(owner)) = (receiver_count(function), function.def.outer()) {
             let receiver =
                 file.facts.list(arguments.list).next().map_or(Value::Unknown, |first| self.value(file, first));
-            let own = self.bound_of(crate::value::Param::receiver(owner));
+            let own = self.bound_of(Param::receiver(owner));
             self.unify(own, receiver, &mut solution);
         }
         for (index, argument) in arguments.for_function(function).enumerate().take(16) {

@@ -132,11 +132,11 @@ impl<'a> Evaluator<'a> {
     pub(super) fn index(&mut self, value: Value<'a>) -> Value<'a> {
         match value {
             Value::Tuple(parts) => self.either(parts),
-            _ => self.operation(value, Decl::INDEX).unwrap_or(if self.rules.bare_pointers {
-                value
-            } else {
-                Value::Unknown
-            }),
+            // It may be an array of such values, which the facts do not tell from one.
+            _ if self.rules.bare_pointers => {
+                self.operation(value, Decl::INDEX).map_or(value, |item| self.both(&[item, value]))
+            }
+            _ => self.operation(value, Decl::INDEX).unwrap_or(Value::Unknown),
         }
     }
 

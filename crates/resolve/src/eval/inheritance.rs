@@ -97,7 +97,8 @@ impl<'a> Evaluator<'a> {
             for &name in &this.names_of(def) {
                 for &extension in this.extensions_named(name) {
                     let owner = this.value(extension.def.file, extension.def.decl().value);
-                    extensions.extend(is_instance_of(owner, def).then_some(extension));
+                    let is_tuple = matches!(owner, Value::Tuple(_)) && !def.in_project();
+                    extensions.extend((is_tuple || is_instance_of(owner, def)).then_some(extension));
                 }
             }
             // A type's own methods come before those of the traits that it implements.

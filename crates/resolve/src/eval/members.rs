@@ -1,6 +1,6 @@
 //! Finds a member of any value.
 
-use codegraph_facts::{Decl, DeclFlags, DeclKind, Name, Space};
+use codegraph_facts::{Decl, DeclFlags, Name, Space};
 
 use super::{Candidates, Evaluator, Values};
 use crate::value::{Def, Found, Fuel, Param, Value};
@@ -72,11 +72,12 @@ impl<'a> Evaluator<'a> {
                 })
             }
             Value::Foreign(owner) => self
-                .foreign_extension(owner, Value::Opaque(owner, &[]), search)
+                .foreign_extension(owner, Value::Opaque(owner, &[]), Value::Opaque(owner, &[]), search)
+                .map(|found| self.through_type(found))
                 .or_else(|| self.in_library(name, space))
-                .or(Some(Value::Foreign(name.text))),
+                .or_else(|| Some(self.foreign_member(owner, name.text))),
             Value::Opaque(owner, arguments) => self
-                .foreign_extension(owner, holder, search)
+                .foreign_extension(owner, holder, receiver, search)
                 .or_else(|| self.universal(holder, receiver, search))
                 .or_else(|| {
                     // A foreign wrapper may lend the members of what it holds.
@@ -165,7 +166,7 @@ impl<'a> Evaluator<'a> {
         for &ancestor in self.ancestors(def) {
             match ancestor {
                 Value::Instance(owner, _) if owner.in_project() => {}
-                Value::Instance(..) if self.rules.extensions && self.rules.open_results => {}
+                Value::Instance(..) if self.rules.has_traits() => {}
                 Value::Instance(_, held) | Value::Opaque(_, held) => {
                     fallback = fallback.or(Some(Value::Opaque("", held)))
                 }
@@ -215,6 +216,9 @@ impl<'a> Evaluator<'a> {
         }
         if self.rules.overloads == crate::Overloads::FirstFit && fixed.len() > 1 {
             fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC));
+        } else if self.rules.has_traits() && fixed.len() > 1 {
+            // Of several implementations of one trait, the one that is being written is meant.
+            fixed.sort_by_key(|member| !member.def.outer().is_some_and(|owner| is_receiver_of(receiver, owner)));
         }
         self.decls(&fixed)
     }
@@ -228,13 +232,40 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Where the project can extend foreign types, their names keep their library's, to tell namesakes apart.
+    fn foreign_member(&self, owner: &str, name: &'a str) -> Value<'a> {
+        if !self.rules.has_traits() {
+            return Value::Foreign(name);
+        }
+        let library = match owner.split("::").next().unwrap_or_default() {
+            "core" | "alloc" => "std",
+            other => other,
+        };
+        Value::Foreign(self.arena.alloc_str(&[library, "::", name].concat()))
+    }
+
     /// A member that the project adds to a foreign type.
-    fn foreign_extension(&mut self, owner: &'a str, holder: Value<'a>, search: Search<'a>) -> Option<Value<'a>> {
+    fn foreign_extension(
+        &mut self,
+        owner: &'a str,
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        search: Search<'a>,
+    ) -> Option<Value<'a>> {
         if !self.rules.extensions || owner.is_empty() {
             return None;
         }
-        let extensions = self.extensions_named(Name::new(owner));
-        self.among_extensions(extensions, holder, holder, search, |_, target| matches!(target, Value::Opaque(..)))
+        let (root, name) = foreign_parts(owner);
+        let all = self.extensions_named(Name::new(name)).iter().copied();
+        let mut extensions: Candidates<'a> = all.filter(|extension| !extension.def.decl().bases.is_empty()).collect();
+        extensions.sort_by_key(|extension| !is_receiver_of(receiver, extension.def));
+        self.among_extensions(
+            &extensions,
+            holder,
+            receiver,
+            search,
+            |_, target| matches!(target, Value::Opaque(other, _) if foreign_parts(other).0 == root),
+        )
     }
 
     /// A member that every value has, from the library or from an extension of all types that meet a bound.
@@ -246,8 +277,10 @@ impl<'a> Evaluator<'a> {
         let extended = self.among_extensions(extensions, holder, receiver, search, |this, target| {
             let bound = this.upper_bound(target);
             let bounds = if let Value::Both(bounds) = bound { bounds } else { std::slice::from_ref(&bound) };
-            bounds.iter().all(|&bound| {
-                !matches!(bound, Value::Instance(def, _) if def.in_project()) || this.is_subtype(holder, bound)
+            bounds.iter().all(|&bound| match bound {
+                Value::Instance(def, _) if def.in_project() => this.is_subtype(holder, bound),
+                Value::Decls(_) => this.signature_of(holder).is_some(),
+                _ => true,
             })
         });
         extended.or_else(|| {
@@ -308,4 +341,14 @@ impl<'a> Evaluator<'a> {
 
 fn has_decls(value: Value<'_>) -> bool {
     value.each().any(|value| matches!(value, Value::Decls(_)))
+}
+
+/// A foreign type's library, if known, and its own name.
+fn foreign_parts(name: &str) -> (&str, &str) {
+    name.split_once("::").unwrap_or(("", name))
+}
+
+/// Whether a value is the receiver of the methods of this very type or extension.
+fn is_receiver_of<'a>(value: Value<'a>, owner: Def<'a>) -> bool {
+    matches!(value, Value::Param(param) if param == Param::receiver(owner))
 }

@@ -1,13 +1,13 @@
 //! Chooses among the functions of one name, by the number and the types of the arguments.
 
-use codegraph_facts::{Decl, DeclFlags, Expr, Name, Space};
+use codegraph_facts::{Decl, DeclFlags, DeclKind, Expr, Name, Space};
 use smallvec::SmallVec;
 
 use super::calls::Arguments;
 use super::inheritance::is_instance_of;
 use super::{Candidates, Evaluator};
 use crate::Overloads;
-use crate::value::{Def, Found, Fuel, Value};
+use crate::value::{Def, Found, Fuel, Param, Value};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
@@ -30,8 +30,38 @@ const CONVERTED: Fit = 4;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn choose(&mut self, all: &'a [Found<'a>], arguments: Arguments<'a>) -> Choice<'a> {
-        // Where overloads are inherited, a call that fits none of those in sight is for one that is not.
-        let may_be_elsewhere = self.rules.overloads == Overloads::BestInherited;
+        let choice = self.choose_in_sight(all, arguments);
+        if self.has_foreign_overloads(choice.signature.def) && !self.takes_surely(choice.signature, arguments) {
+            Choice { target: None, ..choice }
+        } else {
+            choice
+        }
+    }
+
+    /// Whether a function implements a foreign generic trait for a foreign type, as its library may do for other types.
+    fn has_foreign_overloads(&mut self, function: Def<'a>) -> bool {
+        let Some(owner) =
+            function.outer().filter(|owner| owner.kind() == DeclKind::Extension && !owner.decl().bases.is_empty())
+        else {
+            return false;
+        };
+        let is_ours = |value: Value<'a>| matches!(value, Value::Instance(def, _) if def.in_project());
+        !is_ours(self.value(owner.file, owner.decl().value))
+            && self
+                .values(owner.file, owner.decl().bases)
+                .iter()
+                .all(|&base| !is_ours(base) && !base.parts().is_empty())
+    }
+
+    fn takes_surely(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> bool {
+        let Some(first) = arguments.for_function(function).next() else { return false };
+        let (wanted, given) = (self.parameter(function, 0), self.value(arguments.file, first));
+        self.is_subtype(given, wanted)
+    }
+
+    fn choose_in_sight(&mut self, all: &'a [Found<'a>], arguments: Arguments<'a>) -> Choice<'a> {
+        // With inherited overloads or traits, a call that fits none of those in sight is for one that is not.
+        let may_be_elsewhere = self.rules.overloads == Overloads::BestInherited || self.rules.has_traits();
         if let [only] = all {
             return Choice {
                 signature: *only,
@@ -64,13 +94,25 @@ impl<'a> Evaluator<'a> {
             .iter()
             .all(|&other| self.same_parameters(fitting[0], other) && same_constness(fitting[0], other))
         {
-            return (fitting[0], true);
+            return (fitting[0], !self.are_rival_implementations(fitting[0], fitting[1]));
         }
         let scores: SmallVec<[Option<Fit>; 8]> = fitting.iter().map(|&found| self.score(found, arguments)).collect();
         let best = scores.iter().copied().max().flatten();
         let mut tied = fitting.iter().zip(scores).filter(|pair| pair.1 == best).map(|pair| *pair.0);
         let first = tied.next().unwrap_or(fitting[0]);
         (first, best.is_some() && tied.all(|other| self.same_parameters(first, other)))
+    }
+
+    /// Whether two methods implement traits for one type, so that only what is left out of the facts tells them apart.
+    fn are_rival_implementations(&self, first: Found<'a>, second: Found<'a>) -> bool {
+        let (Some(owner), Some(other)) = (first.def.outer(), second.def.outer()) else { return false };
+        let is_being_written =
+            matches!(Param::receiver(owner).find(first.env), Some(Value::Param(receiver)) if receiver.owner == owner);
+        self.rules.has_traits()
+            && owner != other
+            && !owner.decl().bases.is_empty()
+            && owner.kind() == DeclKind::Extension
+            && !is_being_written
     }
 
     /// The function that has the body which a prototype or signature stands for.

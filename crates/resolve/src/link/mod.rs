@@ -3,7 +3,7 @@
 mod hierarchy;
 mod interfaces;
 
-use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Reference, SymbolRef};
+use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, Reference, SymbolRef};
 use smallvec::SmallVec;
 
 use crate::eval::{Evaluator, Invoked};
@@ -112,6 +112,7 @@ impl<'a> Evaluator<'a> {
             match invoked {
                 Invoked::Function(choice) => match choice.target {
                     Some(def) if def.is(DeclFlags::LITERAL) => outcome.add(def, EdgeKind::Instantiates),
+                    Some(def) if self.is_out_of_scope(file, def) => {}
                     Some(def) => outcome.add(def, EdgeKind::Calls),
                     None => outcome.unknown |= choice.signature.def.in_project(),
                 },
@@ -129,6 +130,19 @@ impl<'a> Evaluator<'a> {
                 Invoked::Unknown => outcome.unknown = true,
             }
         }
+    }
+
+    /// Whether a method is one that a trait adds to a foreign type, in a file that does not use that trait.
+    /// The type must then have a method of that name itself.
+    fn is_out_of_scope(&mut self, file: &'a File<'a>, method: Def<'a>) -> bool {
+        let owner = method.outer().filter(|owner| self.rules.has_traits() && owner.kind() == DeclKind::Extension);
+        let Some(owner) = owner.filter(|owner| !std::ptr::eq(owner.file, file)) else { return false };
+        let [Value::Instance(interface, _)] = self.values(owner.file, owner.decl().bases)[..] else { return false };
+        let facts = &file.facts;
+        interface.in_project()
+            && matches!(self.value(owner.file, owner.decl().value), Value::Opaque(..))
+            && facts.decl_ids().all(|scope| facts.bindings_named(scope, Name::new("")).next().is_none())
+            && facts.references().iter().all(|reference| facts.text(reference.name) != interface.name())
     }
 
     /// The type behind a receiver's own type.
