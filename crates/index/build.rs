@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 const CRATES: [&str; 5] = ["facts", "extract", "resolve", "languages", "index"];
 
 fn main() -> io::Result<()> {
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     let mut hasher = Xxh3::new();
     for name in CRATES {
         for part in ["Cargo.toml", "src"] {

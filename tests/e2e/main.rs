@@ -1,5 +1,7 @@
 //! Tests that drive the real binary. They are modules of one program, because each program is linked anew.
 
 mod commands;
+mod freshness;
 mod harness;
 mod mcp;
+mod storage;

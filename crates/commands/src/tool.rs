@@ -53,7 +53,8 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
     let project = app.project(matches)?;
     if !project.is_built() {
         note(&format!("{} has no index yet; building one", project.root().display()));
-        project.sync()?;
+        // Unlike a sync, this also works where the index cannot be stored.
+        project.read(|_| ())?;
         (app.meter)(None);
         project.read(|project| manage::report_faults(project.view, false))?;
     }

@@ -11,6 +11,7 @@ mod decl;
 mod expr;
 mod ids;
 mod reader;
+mod split;
 mod symbol;
 pub mod terms;
 mod vocabulary;
@@ -21,5 +22,6 @@ pub use decl::{Binding, BindingFlags, Decl, DeclFlags, DeclKind, Name, Setting, 
 pub use expr::Expr;
 pub use ids::{DeclId, ExprId, FileId, List, SymbolId, SymbolRef, Text};
 pub use reader::{Facts, FileFlags};
+pub use split::{join, split};
 pub use symbol::{Reference, Symbol, SymbolFlags};
 pub use vocabulary::{Confidence, EdgeKind, NodeKind, Visibility};

@@ -4,6 +4,9 @@ use bincode::config;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+/// A forger can compute checksums but a fuzzer cannot, and it must get as far.
+pub const CHECKSUMS_COUNT: bool = !cfg!(fuzzing);
+
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = bincode::serde::encode_to_vec(value, config::standard()).expect("plain data can be encoded");
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
@@ -16,7 +19,7 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     const LIMIT: usize = 1 << 28;
 
     let (body, checksum) = bytes.split_last_chunk()?;
-    if xxh3_64(body) != u64::from_le_bytes(*checksum) {
+    if CHECKSUMS_COUNT && xxh3_64(body) != u64::from_le_bytes(*checksum) {
         return None;
     }
     Some(bincode::serde::borrow_decode_from_slice(body, config::standard().with_limit::<LIMIT>()).ok()?.0)

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::layer::Layer;
 use crate::parallel::{self, Queue};
 use crate::scan::{Candidate, Findings, Survey, Suspects};
-use crate::update::{merge, needs_fold, small_layers};
+use crate::update::{Prepared, merge, needs_fold, small_layers};
 use crate::view::{Notes, Stack};
 use crate::{Extraction, Host, Skip, Update, View, content_hash};
 
@@ -238,11 +238,11 @@ fn read_file(view: &View, file: &Candidate, limit: u64, update: &Mutex<Update>) 
         Ok(content) => {
             let is_known = view.stack.file_at(path).is_some_and(|(layer, row)| {
                 row.content_hash == content_hash(&content)
-                    && layer.language(&row).is_some_and(|old| old.id == language.id)
+                    && layer.language(&row).is_some_and(|old| old.id == language.dialect(&content).id)
             });
             if !is_known {
-                let extraction = Extraction::of(language, &content);
-                parallel::lock(update).add(path, metadata.modified, extraction)?;
+                let prepared = Prepared::new(path, metadata.modified, Extraction::of(language, &content));
+                parallel::lock(update).add_prepared(prepared)?;
             }
         }
         Err(error) => match error.kind() {

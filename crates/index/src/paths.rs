@@ -15,6 +15,6 @@ pub fn depth(path: &str) -> usize {
 
 /// Whether a path from untrusted bytes stays below the root.
 pub fn is_plain(path: &str) -> bool {
-    let is_plain_part = |part: &str| !matches!(part, "" | "." | "..") && !(cfg!(windows) && part.contains(['\\', ':']));
-    path.split('/').all(is_plain_part)
+    let climbs = |part: &str| matches!(part, "" | "." | "..") || cfg!(windows) && part.contains(['\\', ':']);
+    !path.split('/').any(climbs)
 }

@@ -1,7 +1,7 @@
 //! A saved snapshot: an index with its sources, to be opened anywhere and by later versions.
 //!
 //! ```text
-//! magic │ version │ each source as an LZ4 block │ an empty frame │ the list of files as JSON │ the index
+//! magic │ version │ each source as an LZ4 block │ an empty frame │ the list of files as JSON │ its hash │ the index
 //! ```
 //!
 //! All but the index is a lasting format. An index that is old or unsound is made again from the sources.
@@ -53,7 +53,9 @@ impl View {
             list.push(SavedFile { path, language, size: file.size, modified: file.modified, hash, compressed });
         }
         codec::write_frame(out, &[])?;
-        codec::write_frame(out, &serde_json::to_vec(&list).map_err(io::Error::from)?)?;
+        let list = serde_json::to_vec(&list).map_err(io::Error::from)?;
+        codec::write_frame(out, &list)?;
+        codec::write_frame(out, &content_hash(&list).to_le_bytes())?;
         // Upper layers hide what was edited away, but a copy of them would still hold it.
         let folded = (self.stack.layers.len() > 1).then(|| self.folded()).transpose()?;
         Ok(stored::write(folded.as_ref().unwrap_or(self), &Survey::default(), 0, out)?)
@@ -109,8 +111,10 @@ impl SavedHost {
         }
         let mut frames = std::iter::from_fn(|| codec::take_frame(&mut rest));
         let sources: Vec<&[u8]> = frames.by_ref().take_while(|frame| !frame.is_empty()).collect();
-        let list: Vec<SavedFile> =
-            frames.next().and_then(|list| serde_json::from_slice(list).ok()).ok_or(Error::Damaged)?;
+        let list = frames
+            .next()
+            .filter(|list| frames.next() == Some(&content_hash(list).to_le_bytes()) || !codec::CHECKSUMS_COUNT);
+        let list: Vec<SavedFile> = list.and_then(|list| serde_json::from_slice(list).ok()).ok_or(Error::Damaged)?;
         let is_sound = |file: &SavedFile| paths::is_plain(&file.path) && file.size <= MAX_FILE_SIZE;
         if list.len() != sources.len() || !list.iter().all(is_sound) {
             return Err(Error::Damaged);

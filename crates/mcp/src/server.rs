@@ -71,7 +71,7 @@ impl ServerHandler for Server {
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         if HAS_THREADS && let Ok(Served { project, progress }) = self.project(None, &context.peer, false).await {
             // The first call meets any error again, and reports it.
-            let _ = off_thread(move || project.sync().map(|_| progress.set(None))).await;
+            let _ = off_thread(move || project.read(|_| ()).map(|()| progress.set(None))).await;
         }
     }
 

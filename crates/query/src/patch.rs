@@ -79,7 +79,8 @@ pub fn removed_but_used<'a>(view: &View, changes: &'a [Change]) -> Vec<(&'a str,
     let mut found = Vec::new();
     for name in names.into_iter().filter(|name| view.named(name).is_empty()).take(500) {
         for posting in words::terms_of(name).pop().into_iter().flat_map(|term| view.postings(term)) {
-            let facts = view.facts(posting.file);
+            let whole = view.whole_facts(posting.file);
+            let facts = whole.facts();
             let uses = facts.references().iter().filter(|reference| facts.text(reference.name) == name);
             found.extend(uses.map(|reference| (name, posting.file, reference.line)));
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use codegraph_facts::{EdgeKind, Expr, FileId, NodeKind, SymbolFlags, SymbolId};
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId};
 use codegraph_index::{Edge, NodeId, View};
 use rustc_hash::FxHashSet;
 
@@ -107,31 +107,10 @@ pub fn is_called_implicitly(view: &View, id: NodeId) -> bool {
         || flags.contains(SymbolFlags::OVERRIDE) && overrides_the_outside()
 }
 
-/// What a member is called on, where that limits which override can run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Receiver {
-    /// `super.f()` runs exactly the member that it names.
-    Super,
-    /// `self.f()` runs a member of the caller's type, or of a subtype.
-    This,
-    Other,
-}
+pub use codegraph_index::Receiver;
 
 pub fn receiver_at(view: &View, file: FileId, line: u32, column: u16) -> Receiver {
-    let facts = view.facts(file);
-    let reference = facts.references().iter().find(|it| (it.line, it.column) == (line, column));
-    let callee = match reference.map(|reference| facts.expr(reference.expr)) {
-        Some(Expr::Call(callee, _)) => facts.expr(callee),
-        other => other.unwrap_or(Expr::Unknown),
-    };
-    match callee {
-        Expr::Member(receiver, ..) => match facts.expr(receiver) {
-            Expr::Super(_) => Receiver::Super,
-            Expr::This(_) => Receiver::This,
-            _ => Receiver::Other,
-        },
-        _ => Receiver::Other,
-    }
+    view.receiver_at(file, line, column)
 }
 
 /// Whether a call that names a base member can run this override of it.

@@ -30,7 +30,7 @@ fn run(app: &App, matches: &ArgMatches) -> Result<()> {
         .with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
     let project = app.project(matches)?;
     project.watch();
-    project.sync()?;
+    project.read(|_| ())?;
     (app.meter)(None);
 
     let site = Site::new(project, codegraph_views::added_to(app.registry.clone()), listener.local_addr()?.port());

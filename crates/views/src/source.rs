@@ -21,7 +21,8 @@ pub fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let path = Arguments::read(call)?.file;
     let found = view.file_at(&path).and_then(|file| Some((file, view.source(file.id)?)));
     let (file, text) = found.ok_or_else(|| Error::Failed("This file is not in the project any more".to_owned()))?;
-    let facts = view.facts(file.id);
+    let whole = view.whole_facts(file.id);
+    let facts = whole.facts();
 
     // An alias is written otherwise than its target is named.
     let written: FxHashMap<(u32, u16), &str> =

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Unaligned};
 
 use crate::Medium;
+use crate::codec::CHECKSUMS_COUNT;
 
 /// A page, so that checking reads nothing that would not be read anyway.
 const BLOCK: usize = 4096;
@@ -100,7 +101,7 @@ impl Blocks {
     #[cold]
     fn verify(&self, block: usize) -> bool {
         let bytes = &self.bytes[block * BLOCK..self.bytes.len().min((block + 1) * BLOCK)];
-        let sound = checksum(bytes) == self.checksums[4 * block..][..4];
+        let sound = checksum(bytes) == self.checksums[4 * block..][..4] || !CHECKSUMS_COUNT;
         self.verified[block / 64].fetch_or(u64::from(sound) << (block % 64), Relaxed);
         sound
     }

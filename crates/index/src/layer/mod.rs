@@ -9,6 +9,7 @@
 
 mod blocks;
 mod names;
+mod packed;
 mod rows;
 mod table;
 mod writer;
@@ -23,8 +24,9 @@ use zerocopy::{FromBytes, Unaligned};
 
 use crate::{Error, NodeId, Statistics, codec, paths};
 pub use blocks::{Blocks, Span};
-use names::Names;
-pub use names::{Near, fold_case, search};
+use names::{NameSet, Names};
+pub use names::{Near, containing, fold_case, starting_with};
+pub use packed::{Packed, WholeFacts, pack};
 pub use rows::{FileRow, NodeRow, NumberRow, ResolvedRow, key_of, pack_site, unpack_site};
 pub use table::Table;
 pub use writer::{Contents, LayerWriter, Record, Resolved, Source};
@@ -40,7 +42,7 @@ pub struct Layer {
     bytes: Bytes,
     languages: Vec<&'static Language>,
     /// `fst` panics on forged bytes, so a layer from elsewhere makes its sets of names again when they are needed.
-    own_names: Option<OnceLock<Vec<(String, Vec<u8>)>>>,
+    own_names: Option<OnceLock<Vec<NameSet<Vec<u8>>>>>,
 }
 
 /// A hash of a layer's bytes.
@@ -65,8 +67,7 @@ pub struct Manifest {
     pub nodes: Span,
     numbers: Span,
     pub resolved: Span,
-    /// Each set with its first name.
-    name_sets: Vec<(String, Span)>,
+    name_sets: Vec<NameSet<Span>>,
     /// Path, file.
     pub by_path: Table<2>,
     /// Name in lower case, node.
@@ -81,10 +82,12 @@ pub struct Manifest {
     pub outgoing: Table<5>,
     /// Target, file, line, site, source.
     pub incoming: Table<5>,
-    /// Name, file, reference.
-    pub possible_by_name: Table<3>,
-    /// File, reference.
-    pub possible_by_file: Table<2>,
+    /// Name, file, line, site, source symbol, the name's text in the file.
+    pub possible_by_name: Table<6>,
+    /// The same without the first column.
+    pub possible_by_file: Table<5>,
+    /// File, line, and column with a bit for `this` or `super`, of each member that is reached through either.
+    pub receivers: Table<3>,
 }
 
 impl Layer {
@@ -112,8 +115,13 @@ impl Layer {
         let manifest = &layer.manifest;
         // Loops run to these lengths.
         let mut spans = [manifest.files, manifest.nodes, manifest.numbers, manifest.resolved].into_iter();
-        let directories =
-            [manifest.readers.directory, manifest.outgoing.directory, manifest.possible_by_name.directory];
+        let directories = [
+            manifest.readers.directory,
+            manifest.outgoing.directory,
+            manifest.possible_by_name.directory,
+            manifest.publishers.directory,
+            manifest.receivers.directory,
+        ];
         let fits = |span: Span| span.length <= manifest.length;
         let is_sound = |file: FileRow| {
             file.symbol_count as usize == layer.facts(&file).symbols().len()
@@ -121,7 +129,7 @@ impl Layer {
                 && layer.language(&file).is_some()
         };
         // Files that shared their facts would make a small layer stand for a huge one.
-        let facts_length = || layer.files().map(|file| u64::from(file.facts_length)).sum();
+        let facts_length = || layer.files().map(|file| file.outline().length + file.detail().length).sum();
         let sound = spans.all(fits)
             && directories.into_iter().all(fits)
             && fits(Span { start: 0, length: facts_length() })
@@ -169,9 +177,14 @@ impl Layer {
         self.languages.get(usize::from(file.language)).copied()
     }
 
+    /// The outline only.
     #[inline]
     pub fn facts(&self, file: &FileRow) -> Facts<'_> {
-        Facts::read(self.blocks.get(file.facts())).unwrap_or_default()
+        Facts::read(self.blocks.get(file.outline())).unwrap_or_default()
+    }
+
+    pub fn packed(&self, file: &FileRow) -> Packed<'_> {
+        Packed { outline: self.blocks.get(file.outline()), detail: self.blocks.get(file.detail()) }
     }
 
     #[inline]
@@ -186,21 +199,25 @@ impl Layer {
         self.rows(span).map(|row: NumberRow| row.0)
     }
 
-    /// The sets that may hold a name with this prefix, in order.
-    pub fn name_sets(&self, prefix: &str) -> impl Iterator<Item = &[u8]> {
-        fn with_prefix<'a, T>(sets: &'a [(String, T)], prefix: &str) -> &'a [(String, T)] {
-            let start = sets.partition_point(|set| *set.0 <= *prefix).saturating_sub(1);
-            let end = sets.partition_point(|set| *set.0 < *prefix || set.0.starts_with(prefix));
+    /// The `fst` of each set that may hold a name with this prefix, in order.
+    pub fn name_fsts(&self, prefix: &str) -> impl Iterator<Item = &[u8]> {
+        fn with_prefix<'a, T>(sets: &'a [NameSet<T>], prefix: &str) -> &'a [NameSet<T>] {
+            let start = sets.partition_point(|set| *set.first <= *prefix).saturating_sub(1);
+            let end = sets.partition_point(|set| *set.first < *prefix || set.first.starts_with(prefix));
             &sets[start.min(end)..end]
         }
         let (own, stored) = match &self.own_names {
             Some(own) => (with_prefix(own.get_or_init(|| self.gather_names()), prefix), &[][..]),
             None => (&[][..], with_prefix(&self.manifest.name_sets, prefix)),
         };
-        own.iter().map(|set| &set.1[..]).chain(stored.iter().map(|set| self.blocks.get(set.1)))
+        own.iter().map(|set| &set.fst[..]).chain(stored.iter().map(|set| self.blocks.get(set.fst)))
     }
 
-    fn gather_names(&self) -> Vec<(String, Vec<u8>)> {
+    pub fn name_lists(&self) -> impl Iterator<Item = &[u8]> {
+        self.manifest.name_sets.iter().map(|set| self.blocks.get(set.list))
+    }
+
+    fn gather_names(&self) -> Vec<NameSet<Vec<u8>>> {
         let mut names = Names::default();
         for file in self.files() {
             let (path, facts) = (self.path(&file), self.facts(&file));

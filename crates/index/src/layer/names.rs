@@ -1,14 +1,25 @@
 //! The distinct names of a layer in lower case, for searches by prefix, by part and by spelling.
 //!
-//! They are cut into several `fst` sets, since a set must be checked whole before it is read.
+//! They are cut into several sets, since an `fst` must be checked whole before it is read.
 
 use fst::{Automaton, IntoStreamer, Set, Streamer};
+use memchr::memmem::Finder;
+use serde::{Deserialize, Serialize};
 
 /// About 100 KB a set.
 const SET_SIZE: usize = 8192;
 
 /// No one types a longer name, and searching costs in proportion to depth.
 const LONGEST: usize = 200;
+
+/// Names that follow each other in order, with their bytes or the place of them.
+#[derive(Serialize, Deserialize)]
+pub struct NameSet<T> {
+    pub first: String,
+    pub fst: T,
+    /// The same names, each ended by a zero. A part is found in them fifty times sooner than by a walk of the `fst`.
+    pub list: T,
+}
 
 pub fn fold_case(name: &str) -> String {
     name.to_lowercase()
@@ -40,28 +51,35 @@ impl Names {
         folded
     }
 
-    /// Each set with its first name.
-    pub fn into_sets(mut self) -> Vec<(String, Vec<u8>)> {
+    pub fn into_sets(mut self) -> Vec<NameSet<Vec<u8>>> {
         let text_of = |&(_, start, end): &(u64, u32, u32)| &self.text[start as usize..end as usize];
         self.names.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| text_of(a).cmp(text_of(b))));
         self.names.dedup_by(|a, b| a.0 == b.0 && text_of(a) == text_of(b));
         let build = |names: &[(u64, u32, u32)]| {
             let set = Set::from_iter(names.iter().map(text_of)).expect("the names are in order");
-            (text_of(&names[0]).to_owned(), set.into_fst().into_inner())
+            let list = names.iter().flat_map(|name| [text_of(name), "\0"]).collect::<String>().into_bytes();
+            NameSet { first: text_of(&names[0]).to_owned(), fst: set.into_fst().into_inner(), list }
         };
         self.names.chunks(SET_SIZE).map(build).collect()
     }
 }
 
-/// Gives each matching name of a set to `found`, in order, until that returns `false`.
-pub fn search<A: Automaton>(set: &[u8], automaton: A, mut found: impl FnMut(&str, A::State) -> bool) -> bool
-where
-    A::State: Clone,
-{
-    let Ok(set) = Set::new(set) else { return true };
-    let mut stream = set.search_with_state(automaton).into_stream();
-    while let Some((name, state)) = stream.next() {
-        if !found(str::from_utf8(name).unwrap_or_default(), state) {
+/// The names of a list that hold a part, in order.
+pub fn containing<'a>(mut list: &'a [u8], part: &Finder<'_>) -> impl Iterator<Item = &'a str> {
+    std::iter::from_fn(move || {
+        let place = part.find(list)?;
+        let start = memchr::memrchr(0, &list[..place]).map_or(0, |end| end + 1);
+        let end = place + memchr::memchr(0, &list[place..])?;
+        str::from_utf8(&list.split_off(..=end)?[start..end]).ok()
+    })
+}
+
+/// Gives the names that start with a prefix to `found`, in order, and tells whether it wants more.
+pub fn starting_with(fst: &[u8], prefix: &str, mut found: impl FnMut(&str) -> bool) -> bool {
+    let Ok(set) = Set::new(fst) else { return true };
+    let mut stream = set.range().ge(prefix).into_stream();
+    while let Some(name) = stream.next().filter(|name| name.starts_with(prefix.as_bytes())) {
+        if !found(str::from_utf8(name).unwrap_or_default()) {
             return false;
         }
     }
@@ -97,7 +115,17 @@ impl Near {
         Some(Self { places, whole, distance: Self::MOST_EDITS.min(distance as usize) })
     }
 
-    pub fn distance_of(&self, state: &Prefixes) -> Option<u32> {
+    /// The names of an `fst` that are near, with their distance.
+    pub fn search(&self, fst: &[u8]) -> Vec<(String, u32)> {
+        let Ok(set) = Set::new(fst) else { return Vec::new() };
+        let (mut stream, mut found) = (set.search_with_state(self).into_stream(), Vec::new());
+        while let Some((name, state)) = stream.next() {
+            found.extend(self.distance_of(&state).map(|distance| (String::from_utf8_lossy(name).into(), distance)));
+        }
+        found
+    }
+
+    fn distance_of(&self, state: &Prefixes) -> Option<u32> {
         state.within[..=self.distance].iter().position(|prefixes| prefixes & self.whole != 0).map(|edits| edits as u32)
     }
 }

@@ -18,7 +18,8 @@ pub struct FileRow {
     pub path_start: u32,
     pub path_length: u32,
     pub facts_start: u64,
-    pub facts_length: u32,
+    pub outline_length: u32,
+    pub detail_length: u32,
     /// Where the numbers of its symbols start in the list of all.
     pub first_number: u32,
     pub symbol_count: u32,
@@ -32,8 +33,12 @@ pub struct FileRow {
 }
 
 impl FileRow {
-    pub fn facts(&self) -> Span {
-        Span { start: self.facts_start, length: self.facts_length.into() }
+    pub fn outline(&self) -> Span {
+        Span { start: self.facts_start, length: self.outline_length.into() }
+    }
+
+    pub fn detail(&self) -> Span {
+        Span { start: self.facts_start.saturating_add(self.outline_length.into()), length: self.detail_length.into() }
     }
 }
 
@@ -62,7 +67,7 @@ pub struct ResolvedRow {
     pub possible: u32,
 }
 
-/// An edge's column, kind and confidence as one number.
+/// A reference's column, kind and confidence as one number.
 pub fn pack_site(column: u16, kind: EdgeKind, confidence: Confidence) -> u32 {
     u32::from(column) << 6 | (kind as u32) << 1 | confidence as u32
 }

@@ -41,7 +41,7 @@ impl<const N: usize> Table<N> {
         found.filter(|rows| rows.row[0] == key).unwrap_or(Rows { row: [0; N], rest: &[] })
     }
 
-    pub fn all<'a>(self, blocks: &'a Blocks) -> impl Iterator<Item = [u32; N]> {
+    pub fn all(self, blocks: &Blocks) -> impl Iterator<Item = [u32; N]> {
         (0..self.directory.count::<Group>()).flat_map(move |index| self.group(blocks, index)).flatten()
     }
 

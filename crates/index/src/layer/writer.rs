@@ -10,9 +10,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zerocopy::IntoBytes;
 
 use super::blocks::BlockWriter;
-use super::names::Names;
+use super::names::{NameSet, Names};
 use super::table::Encoded;
-use super::{FORMAT, FileRow, Layer, LayerId, MAGIC, Manifest, NodeRow, ResolvedRow, Span, key_of, name_of};
+use super::{FORMAT, FileRow, Layer, LayerId, MAGIC, Manifest, NodeRow, Packed, ResolvedRow, Span, key_of, name_of};
 use crate::{Error, Host, NodeId, Statistics, codec, parallel};
 
 /// With fewer files, the tables are made sooner than another thread wakes.
@@ -47,7 +47,9 @@ pub struct Source {
 pub struct Record {
     pub id: FileId,
     pub source: Source,
-    pub facts: Span,
+    pub outline: Span,
+    /// It follows the outline.
+    pub detail: Span,
     pub flags: FileFlags,
     pub term_count: u32,
     /// The number of each symbol.
@@ -61,9 +63,11 @@ pub struct Resolved {
     /// Rows of [`Manifest::outgoing`].
     pub edges: Vec<[u32; 5]>,
     /// Rows of [`Manifest::possible_by_name`].
-    pub possible: Vec<[u32; 3]>,
+    pub possible: Vec<[u32; 6]>,
     /// Rows of [`Manifest::readers`].
     pub lookups: Vec<[u32; 2]>,
+    /// Rows of [`Manifest::receivers`].
+    pub receivers: Vec<[u32; 3]>,
 }
 
 impl Record {
@@ -72,12 +76,20 @@ impl Record {
         let (terms, count) = (Terms::of(facts), facts.symbols().len());
         let term_count = (0..count).map(|index| terms.length(SymbolId::at(index))).fold(0, u32::saturating_add);
         let numbers = vec![NodeId::default(); count];
-        Self { id: FileId::default(), source, facts: Span::default(), flags: facts.flags(), term_count, numbers }
+        let (id, outline, detail) = Default::default();
+        Self { id, source, outline, detail, flags: facts.flags(), term_count, numbers }
+    }
+
+    /// The outline only.
+    #[inline]
+    pub fn facts<'a>(&self, written: &'a [u8]) -> Facts<'a> {
+        Facts::read(self.packed(written).outline).unwrap_or_default()
     }
 
     #[inline]
-    pub fn facts<'a>(&self, written: &'a [u8]) -> Facts<'a> {
-        self.facts.range().and_then(|range| Facts::read(written.get(range)?)).unwrap_or_default()
+    pub fn packed<'a>(&self, written: &'a [u8]) -> Packed<'a> {
+        let bytes = |span: Span| span.range().and_then(|range| written.get(range)).unwrap_or_default();
+        Packed { outline: bytes(self.outline), detail: bytes(self.detail) }
     }
 }
 
@@ -88,8 +100,9 @@ impl LayerWriter {
         Ok(Self(out))
     }
 
-    pub fn add_facts(&mut self, facts: &[u8]) -> io::Result<Span> {
-        self.0.append(facts)
+    /// The places of the outline and the detail.
+    pub fn add_facts(&mut self, facts: Packed<'_>) -> io::Result<(Span, Span)> {
+        Ok((self.0.append(facts.outline)?, self.0.append(facts.detail)?))
     }
 
     /// For [`Record::facts`].
@@ -99,20 +112,21 @@ impl LayerWriter {
 
     pub fn finish(self, host: &dyn Host, contents: Contents) -> Result<Layer, Error> {
         let Contents { records, removed, published, resolved, file_bound, node_bound, statistics } = contents;
-        let Resolved { files: resolved_files, edges, possible, lookups } = resolved;
+        let Resolved { files: resolved_files, edges, possible, lookups, receivers: receiver_rows } = resolved;
         let mut out = self.0;
 
         let (mut postings, mut by_name, mut name_sets, mut nodes) = Default::default();
         let (mut outgoing, mut incoming, mut readers, mut publishers) = Default::default();
-        let (mut possible_by_name, mut possible_by_file) = Default::default();
+        let (mut possible_by_name, mut possible_by_file, mut receivers) = Default::default();
         let written = out.written()?;
         let reversed =
             edges.iter().map(|&[source, file, line, site, target]| [target, file, line, site, source]).collect();
         // The longest jobs come last, which is where they are taken from.
         let jobs: Vec<Box<dyn FnOnce() + Send>> = vec![
+            Box::new(|| receivers = Encoded::new(receiver_rows)),
             Box::new(|| publishers = Encoded::new(published)),
             Box::new(|| {
-                possible_by_file = Encoded::new(possible.iter().map(|&[_, file, index]| [file, index]).collect());
+                possible_by_file = Encoded::new(possible.iter().map(|&[_, rest @ ..]| rest).collect());
                 possible_by_name = Encoded::new(possible);
             }),
             Box::new(|| outgoing = Encoded::new(edges)),
@@ -133,7 +147,9 @@ impl LayerWriter {
         let (files, paths, languages) = file_rows(&records);
         let numbers: Vec<NodeId> = records.iter().flat_map(|record| &record.numbers).copied().collect();
         let by_path = Encoded::new(records.iter().map(|record| [key_of(&record.source.path), record.id.0]).collect());
-        let write_set = |(first, set): (String, Vec<u8>)| Ok((first, out.append(&set)?));
+        let write_set = |NameSet::<Vec<u8>> { first, fst, list }| {
+            Ok(NameSet { first, fst: out.append(&fst)?, list: out.append(&list)? })
+        };
         let mut manifest = Manifest {
             name_sets: Vec::into_iter(name_sets).map(write_set).collect::<io::Result<_>>()?,
             paths: out.append(paths.as_bytes())?,
@@ -150,6 +166,7 @@ impl LayerWriter {
             incoming: incoming.write(&mut out)?,
             possible_by_name: possible_by_name.write(&mut out)?,
             possible_by_file: possible_by_file.write(&mut out)?,
+            receivers: receivers.write(&mut out)?,
             removed: removed.iter().map(|file| file.0).collect(),
             languages,
             file_bound,
@@ -177,7 +194,7 @@ fn posting_table(records: &[Record], written: &[u8]) -> Encoded<3> {
     Encoded::new(rows)
 }
 
-fn symbol_tables(records: &[Record], written: &[u8]) -> (Vec<NodeRow>, Encoded<2>, Vec<(String, Vec<u8>)>) {
+fn symbol_tables(records: &[Record], written: &[u8]) -> (Vec<NodeRow>, Encoded<2>, Vec<NameSet<Vec<u8>>>) {
     let (mut nodes, mut by_name, mut names) = (Vec::new(), Vec::new(), Names::default());
     for record in records {
         let facts = record.facts(written);
@@ -195,7 +212,7 @@ fn symbol_tables(records: &[Record], written: &[u8]) -> (Vec<NodeRow>, Encoded<2
 fn file_rows(records: &[Record]) -> (Vec<FileRow>, String, Vec<String>) {
     let (mut rows, mut paths, mut languages) = (Vec::new(), String::new(), Vec::new());
     let mut first_number = 0;
-    for Record { id, source, facts, flags, term_count, numbers } in records {
+    for Record { id, source, outline, detail, flags, term_count, numbers } in records {
         let language = languages.iter().position(|id| id == source.language.id).unwrap_or_else(|| {
             languages.push(source.language.id.to_owned());
             languages.len() - 1
@@ -204,8 +221,9 @@ fn file_rows(records: &[Record]) -> (Vec<FileRow>, String, Vec<String>) {
             id: *id,
             path_start: paths.len() as u32,
             path_length: source.path.len() as u32,
-            facts_start: facts.start,
-            facts_length: facts.length as u32,
+            facts_start: outline.start,
+            outline_length: outline.length as u32,
+            detail_length: detail.length as u32,
             first_number,
             symbol_count: numbers.len() as u32,
             term_count: *term_count,

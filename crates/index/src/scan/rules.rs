@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use codegraph_languages::{Language, decode};
 use ignore::Match;
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, Glob};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::conventions::{is_build_tree, is_generated_folder, is_private_folder, is_secret};
 use super::patterns::{compile, matches_within};
-use super::settings::Settings;
+use super::settings::{SHARED_SETTINGS, Settings};
 use crate::{DEFAULT_FILE_SIZE, Entry, EntryKind, Host, MAX_FOLDER_DEPTH, Skip, Stamp, paths};
 
 /// A later one overrules an earlier one.
@@ -29,10 +29,22 @@ pub struct Rules {
     root_stamps: Arc<[(String, Stamp)]>,
     /// The nearest first.
     lists: Option<Arc<IgnoreList>>,
-    /// The folder is ignored, and was entered only for what the settings include.
-    only_included: bool,
+    scope: Scope,
+    /// The names of the subfolders that a tool fills.
+    generated: Arc<[String]>,
     /// A hash of all the above.
     digest: u64,
+}
+
+/// What may count in a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    All,
+    /// The folder is ignored, and was entered only for what the settings include. Patterns count if their fixed start
+    /// has this length, so that `*.py` reaches into an ignored folder, and only `env/mine/` into a generated one.
+    Included {
+        shortest_start: usize,
+    },
 }
 
 struct IgnoreList {
@@ -55,7 +67,7 @@ pub struct Sifted {
 impl Rules {
     /// The files that [`root`](Self::root) reads, if they exist.
     pub fn root_files(host: &dyn Host) -> [String; 3] {
-        ["codegraph.json".to_owned(), paths::join(host.index_folder(), "config.json"), GIT_EXCLUDE.to_owned()]
+        [SHARED_SETTINGS.to_owned(), paths::join(host.index_folder(), "config.json"), GIT_EXCLUDE.to_owned()]
     }
 
     /// Whether [`sift`](Self::sift) reads a file of this name.
@@ -70,7 +82,8 @@ impl Rules {
         let mut warnings = Vec::new();
         let texts = settings.into_iter().filter_map(|path| Some((path.clone(), read(host, &path, &mut warnings)?)));
         let settings = Arc::new(Settings::parse(&texts.collect::<Vec<_>>(), warnings));
-        let rules = Self { digest: settings.digest, settings, root_stamps, lists: None, only_included: false };
+        let (digest, generated) = (settings.digest, Arc::default());
+        let rules = Self { settings, root_stamps, lists: None, scope: Scope::All, generated, digest };
         // Git's own files are not the user's to mend.
         rules.with_list(host, "", &git_exclude, &mut Vec::new())
     }
@@ -81,30 +94,38 @@ impl Rules {
         let kind_of = |name: &str| Some(entries[entries.binary_search_by(|entry| (*entry.name).cmp(name)).ok()?].kind);
         let has = |name: &str| kind_of(name).is_some();
         let mut warnings = if folder.is_empty() { self.settings.warnings.clone() } else { Vec::new() };
-        let mut rules = self.enter(folder, has, host, &mut warnings);
 
         let is_worktree = || {
-            let link = (kind_of(".git") == Some(EntryKind::File))
-                .then(|| read(host, &paths::join(folder, ".git"), &mut Vec::new()));
-            link.flatten().is_some_and(|link| link.contains("/worktrees/") && !link.contains("/modules/"))
+            let link = read(host, &paths::join(folder, ".git"), &mut Vec::new());
+            link.is_some_and(|link| link.contains("/worktrees/") && !link.contains("/modules/"))
         };
-        if !folder.is_empty() && (is_build_tree(has) || is_worktree()) && !self.brings_back(folder) {
-            rules = rules.only_included();
+        let is_generated = self.generated.iter().any(|name| name == paths::split(folder).1)
+            || is_build_tree(has)
+            || kind_of(".git") == Some(EntryKind::File) && is_worktree();
+        let mut rules = if folder.is_empty() { self.clone() } else { self.enter(folder, is_generated, has(".git")) };
+        if rules.scope == Scope::All {
+            for name in IGNORE_FILES.into_iter().filter(|name| has(name)) {
+                rules = rules.with_list(host, folder, &paths::join(folder, name), &mut warnings);
+            }
         }
+        let names = entries.iter().map(|entry| &entry.name);
+        rules.generated = names.filter(|name| is_generated_folder(name, has)).cloned().collect();
+        rules.digest =
+            rules.generated.iter().fold(rules.digest, |digest, name| xxh3_64_with_seed(name.as_bytes(), digest));
 
         let mut sifted = Sifted { rules, files: Vec::new(), folders: Vec::new(), skipped: Vec::new(), warnings };
         for Entry { name, kind } in &entries {
             let (rules, path) = (&sifted.rules, paths::join(folder, name));
             if *kind == EntryKind::Folder {
                 let is_private = is_private_folder(name) || path == host.index_folder();
-                if is_private || !rules.leads_to_files(&path, is_generated_folder(name, has)) {
+                if is_private || !rules.leads_to_files(&path, rules.generated.contains(name)) {
                     continue;
                 }
                 match paths::depth(&path) {
                     ..=MAX_FOLDER_DEPTH => sifted.folders.push(name.clone()),
                     _ => sifted.skipped.push((name.clone(), Skip::TooDeep)),
                 }
-            } else if let Some(language) = rules.settings.language_of(&path).filter(|_| rules.admits(&path, false)) {
+            } else if let Some(language) = rules.settings.language_of(&path).filter(|_| rules.admits(&path)) {
                 match kind {
                     _ if is_secret(name) => sifted.skipped.push((name.clone(), Skip::Secret)),
                     EntryKind::Link => sifted.skipped.push((name.clone(), Skip::Link)),
@@ -144,16 +165,28 @@ impl Rules {
         self.settings.digest
     }
 
-    fn enter(&self, folder: &str, has: impl Fn(&str) -> bool, host: &dyn Host, warnings: &mut Vec<String>) -> Self {
-        if !folder.is_empty() && !self.admits(folder, true) {
-            return self.clone().only_included();
-        }
-        let paths = IGNORE_FILES.into_iter().filter(|name| has(name)).map(|name| paths::join(folder, name));
-        paths.fold(self.clone(), |rules, path| rules.with_list(host, folder, &path, warnings))
+    /// The rules inside a subfolder, before its own ignore files are read.
+    fn enter(&self, folder: &str, is_generated: bool, is_repository: bool) -> Self {
+        let (scope, lists) = match self.scope_of(folder, is_generated) {
+            Scope::Included { .. }
+                if is_repository && matches_within(&self.settings.repositories.patterns, folder, true) =>
+            {
+                (Scope::All, None)
+            }
+            scope => (scope, self.lists.clone()),
+        };
+        let summary = [u8::from(lists.is_some()), u8::from(scope == Scope::All), u8::from(is_generated)];
+        Self { scope, lists, digest: xxh3_64_with_seed(&summary, self.digest), ..self.clone() }
     }
 
-    fn only_included(self) -> Self {
-        Self { only_included: true, digest: xxh3_64_with_seed(b"only included", self.digest), ..self }
+    fn scope_of(&self, folder: &str, is_generated: bool) -> Scope {
+        match self.scope {
+            _ if is_generated && !self.is_asked_for(folder) => Scope::Included { shortest_start: folder.len() + 1 },
+            Scope::All if self.verdicts(folder, true).next().is_some_and(|verdict| verdict.is_ignore()) => {
+                Scope::Included { shortest_start: 0 }
+            }
+            scope => scope,
+        }
     }
 
     fn with_list(self, host: &dyn Host, folder: &str, path: &str, warnings: &mut Vec<String>) -> Self {
@@ -167,44 +200,44 @@ impl Rules {
         Self { lists: Some(Arc::new(IgnoreList { patterns, folder_length, outer: self.lists })), digest, ..self }
     }
 
-    /// What the nearest list that names this path says.
-    fn listed(&self, path: &str, is_folder: bool) -> Match<()> {
+    /// What the lists that name this path say, the nearest first.
+    fn verdicts(&self, path: &str, is_folder: bool) -> impl Iterator<Item = Match<&Glob>> {
         let lists = std::iter::successors(self.lists.as_deref(), |list| list.outer.as_deref());
-        let mut verdicts = lists.map(|list| list.patterns.matched(&path[list.folder_length..], is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).map_or(Match::None, |verdict| verdict.map(|_| ()))
+        let verdicts = lists.map(move |list| list.patterns.matched(&path[list.folder_length..], is_folder));
+        verdicts.filter(|verdict| !verdict.is_none())
     }
 
-    fn admits(&self, path: &str, is_folder: bool) -> bool {
-        !self.settings.exclude.matched(path, is_folder).is_ignore()
-            && (!self.only_included && !self.listed(path, is_folder).is_ignore()
-                || matches_within(&self.settings.include, path, is_folder))
+    fn admits(&self, file: &str) -> bool {
+        let Settings { exclude, include, .. } = &*self.settings;
+        let is_included = || matches_within(&include.patterns, file, false);
+        !exclude.matched(file, false).is_ignore()
+            && match self.scope {
+                Scope::All => {
+                    !self.verdicts(file, false).next().is_some_and(|verdict| verdict.is_ignore()) || is_included()
+                }
+                Scope::Included { shortest_start } => include.reaches_into(file, shortest_start) && is_included(),
+            }
     }
 
     /// Whether the user has asked for a folder by name. A `!*/` that lets git look into every folder is not that.
-    fn brings_back(&self, folder: &str) -> bool {
-        let name = paths::split(folder).1;
-        let mut lists = std::iter::successors(self.lists.as_deref(), |list| list.outer.as_deref());
-        let is_named = lists.any(|list| match list.patterns.matched(&folder[list.folder_length..], true) {
-            Match::Whitelist(pattern) => pattern.original().contains(name),
-            _ => false,
-        });
-        is_named || self.settings.include.matched(folder, true).is_ignore() || self.is_named_by_include(folder)
-    }
-
-    fn is_named_by_include(&self, folder: &str) -> bool {
-        let is_below = |start: &String| start.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-        self.settings.include_starts.iter().any(is_below)
+    fn is_asked_for(&self, folder: &str) -> bool {
+        let names_it = |verdict: Match<&Glob>| {
+            verdict.inner().is_some_and(|glob| glob.original().contains(paths::split(folder).1))
+        };
+        let included = Some(self.settings.include.patterns.matched(folder, true)).filter(Match::is_ignore);
+        included.is_some_and(names_it)
+            || self.verdicts(folder, true).next().filter(Match::is_whitelist).is_some_and(names_it)
     }
 
     fn leads_to_files(&self, folder: &str, is_generated: bool) -> bool {
-        if is_generated && !self.brings_back(folder) {
-            return false;
-        }
-        let may_hold_included = || {
-            self.is_named_by_include(folder)
-                || self.settings.include_starts.iter().any(|start| folder.starts_with(start))
-        };
-        self.admits(folder, true) || !self.settings.exclude.matched(folder, true).is_ignore() && may_hold_included()
+        let Settings { exclude, include, repositories, .. } = &*self.settings;
+        !exclude.matched(folder, true).is_ignore()
+            && match self.scope_of(folder, is_generated) {
+                Scope::All => true,
+                Scope::Included { shortest_start } => {
+                    include.reaches_into(folder, shortest_start) || repositories.reaches_into(folder, shortest_start)
+                }
+            }
     }
 }
 

@@ -7,14 +7,16 @@ use ignore::gitignore::Gitignore;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::patterns::{compile, fixed_start};
+use super::patterns::{Inclusion, compile};
 use crate::{DEFAULT_FILE_SIZE, MAX_FILE_SIZE};
+
+pub const SHARED_SETTINGS: &str = "codegraph.json";
 
 pub struct Settings {
     pub exclude: Gitignore,
-    pub include: Gitignore,
-    /// What the included paths start with, to tell which ignored folders must still be entered.
-    pub include_starts: Vec<String>,
+    pub include: Inclusion,
+    /// Ignored folders in which git repositories are indexed.
+    pub repositories: Inclusion,
     pub deprioritize: Vec<String>,
     pub max_file_size: u64,
     pub warnings: Vec<String>,
@@ -34,15 +36,18 @@ struct Keys<'a> {
 }
 
 impl Settings {
-    /// Takes the path and text of each file. Both accept every key: lists add up, and a later value wins.
+    /// Takes the path and text of each file. Lists add up, and a later value wins.
     pub fn parse(files: &[(String, String)], mut warnings: Vec<String>) -> Self {
-        let (mut exclude, mut include, mut deprioritize) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut exclude, mut include, mut repositories, mut deprioritize] = <[Vec<String>; 4]>::default();
         let (mut extensions, mut languages, mut max_file_size) = (Vec::new(), Vec::new(), DEFAULT_FILE_SIZE);
         for (path, text) in files {
             let mut keys = Keys::parse(path, text, &mut warnings);
             exclude.extend(keys.patterns("exclude"));
-            include.extend(keys.patterns("include"));
-            include.extend(keys.patterns("includeIgnored"));
+            // An `include` in an old `config.json` lists file types, and was never meant to beat `.gitignore`.
+            if path == SHARED_SETTINGS {
+                include = keys.patterns("include");
+                repositories = keys.patterns("includeIgnored");
+            }
             deprioritize.extend(keys.patterns("deprioritize"));
             extensions.extend(keys.extensions());
             let ids: Vec<String> = keys.take("languages", "a list of language ids").unwrap_or_default();
@@ -54,8 +59,8 @@ impl Settings {
         extensions.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.len()));
         Self {
             exclude: compile(&exclude, |_| {}),
-            include: compile(&include, |_| {}),
-            include_starts: include.iter().map(|pattern| fixed_start(pattern).to_owned()).collect(),
+            include: Inclusion::new(&include),
+            repositories: Inclusion::new(&repositories),
             digest: crate::content_hash(&crate::codec::encode(&files)),
             deprioritize,
             max_file_size,
@@ -143,6 +148,7 @@ impl<'a> Keys<'a> {
                     self.warn(format_args!("`{key}` cannot be turned off"));
                 }
                 ("extractDocstrings" | "trackCallSites" | "frameworks" | "version" | "rootDir" | "$schema", _) => {}
+                ("include" | "includeIgnored", _) => self.warn(format_args!("`{key}` works only in {SHARED_SETTINGS}")),
                 _ => self.warn(format_args!("there is no setting `{key}`")),
             }
         }

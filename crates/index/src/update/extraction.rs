@@ -31,6 +31,7 @@ pub fn content_hash(content: &[u8]) -> u64 {
 impl Extraction {
     /// Needs a stack of [`STACK_SIZE`](crate::STACK_SIZE).
     pub fn of(language: &'static Language, content: &[u8]) -> Self {
+        let language = language.dialect(content);
         let facts = if content.len() as u64 > MAX_FILE_SIZE {
             Err(Skip::TooLarge { limit: MAX_FILE_SIZE })
         } else {

@@ -2,8 +2,7 @@
 
 use codegraph_facts::FileId;
 
-use super::published;
-use crate::layer::{Contents, FileRow, Layer, LayerWriter, Record, Resolved, ResolvedRow, Source};
+use crate::layer::{Contents, FileRow, Layer, LayerWriter, Record, ResolvedRow, Source};
 use crate::view::Stack;
 use crate::{Error, File, NodeId, View};
 
@@ -55,10 +54,12 @@ pub fn merge(view: &View, from: usize) -> Result<Layer, Error> {
     let mut writer = LayerWriter::new(host, files.len())?;
     for (layer, row) in files {
         let File { path, language, modified, content_hash, flags, length, .. } = File::new(Some(layer), row);
+        let (outline, detail) = writer.add_facts(layer.packed(&row))?;
         contents.records.push(Record {
             id: FileId(ids.file({ row.id }.0).ok_or(Error::Damaged)?),
             source: Source { path: path.to_owned(), language, size: row.size, modified, content_hash },
-            facts: writer.add_facts(layer.blocks.get(row.facts()))?,
+            outline,
+            detail,
             flags,
             term_count: length,
             numbers: layer
@@ -68,14 +69,17 @@ pub fn merge(view: &View, from: usize) -> Result<Layer, Error> {
                 .ok_or(Error::Damaged)?,
         });
     }
-    contents.published = published(host, &contents.records, writer.written()?);
-    levels().for_each(|(level, layer)| carry_over(stack, level, layer, &ids, &mut contents.resolved));
+    levels().for_each(|(level, layer)| carry_over(stack, level, layer, &ids, &mut contents));
     if view.is_damaged() { Err(Error::Damaged) } else { writer.finish(host, contents) }
 }
 
-/// Adds what a layer says of references, where no higher one says otherwise.
-fn carry_over(stack: &Stack, level: usize, layer: &Layer, ids: &Renumbering, all: &mut Resolved) {
+/// Adds what a layer says of keys and references, where no higher one says otherwise.
+fn carry_over(stack: &Stack, level: usize, layer: &Layer, ids: &Renumbering, contents: &mut Contents) {
     let (manifest, blocks) = (&layer.manifest, &layer.blocks);
+    let published = manifest.publishers.all(blocks).filter(|&[_, file]| stack.has_facts(level, FileId(file)));
+    contents.published.extend(published.filter_map(|[key, file]| Some([key, ids.file(file)?])));
+
+    let all = &mut contents.resolved;
     let live = |file: u32| ids.file(file).filter(|_| stack.has_edges(level, FileId(file)));
     let files = layer.rows::<ResolvedRow>(manifest.resolved);
     all.files.extend(files.filter_map(|row| Some(ResolvedRow { file: FileId(live({ row.file }.0)?), ..row })));
@@ -83,7 +87,12 @@ fn carry_over(stack: &Stack, level: usize, layer: &Layer, ids: &Renumbering, all
         Some([ids.node(source)?, live(file)?, line, site, ids.node(target)?])
     }));
     let possible = manifest.possible_by_name.all(blocks);
-    all.possible.extend(possible.filter_map(|[name, file, index]| Some([name, live(file)?, index])));
+    all.possible.extend(
+        possible
+            .filter_map(|[name, file, line, site, source, text]| Some([name, live(file)?, line, site, source, text])),
+    );
+    all.receivers
+        .extend(manifest.receivers.all(blocks).filter_map(|[file, line, place]| Some([live(file)?, line, place])));
     all.lookups.extend(manifest.readers.all(blocks).filter_map(|[key, file]| Some([key, live(file)?])));
 }
 

@@ -12,12 +12,15 @@ use std::sync::Arc;
 use codegraph_facts::{Facts, FileId};
 use codegraph_languages::{Key, changed_keys, published_keys};
 
-use crate::layer::{Contents, Layer, LayerWriter, Record, Source};
+use crate::layer::{Contents, Layer, LayerWriter, Packed, Record, Source, pack};
 use crate::view::Notes;
 use crate::{Error, File, Host, Phase, Progress, Report, Rules, Skip, Statistics, View, parallel};
 pub use extraction::{Extraction, content_hash};
 pub use merge::{merge, needs_fold, small_layers};
 use world::Draft;
+
+/// Files a job, where a file takes a fraction of a millisecond.
+const BATCH: usize = 8;
 
 /// Changes to an index, for a host that finds and extracts files itself. The last word on a path counts.
 ///
@@ -30,9 +33,31 @@ pub struct Update {
 }
 
 enum Change {
-    Add(Record),
+    /// With the keys that the file publishes.
+    Add(Record, Vec<Key>),
     Skip(Skip),
     Remove,
+}
+
+/// All the work on one file that needs no [`Update`], so that threads do not take turns at it.
+pub(crate) struct Prepared {
+    path: String,
+    change: Change,
+    facts: [Vec<u8>; 2],
+}
+
+impl Prepared {
+    pub fn new(path: &str, modified: u64, Extraction { language, size, content_hash, facts }: Extraction) -> Self {
+        let (change, facts) = match facts {
+            Ok(bytes) => {
+                let facts = Facts::read(&bytes).unwrap_or_default();
+                let source = Source { path: path.to_owned(), language, size, modified, content_hash };
+                (Change::Add(Record::new(source, facts), published_keys(language, path, facts)), pack(&bytes))
+            }
+            Err(reason) => (Change::Skip(reason), Default::default()),
+        };
+        Self { path: path.to_owned(), change, facts }
+    }
 }
 
 impl Update {
@@ -47,16 +72,15 @@ impl Update {
 
     /// `modified` is in milliseconds since 1970.
     pub fn add(&mut self, path: &str, modified: u64, extraction: Extraction) -> io::Result<()> {
-        let Extraction { language, size, content_hash, facts } = extraction;
-        let change = match facts {
-            Ok(bytes) => {
-                let source = Source { path: path.to_owned(), language, size, modified, content_hash };
-                let record = Record::new(source, Facts::read(&bytes).unwrap_or_default());
-                Change::Add(Record { facts: self.writer.add_facts(&bytes)?, ..record })
-            }
-            Err(reason) => Change::Skip(reason),
-        };
-        self.changes.insert(path.to_owned(), change);
+        self.add_prepared(Prepared::new(path, modified, extraction))
+    }
+
+    pub(crate) fn add_prepared(&mut self, Prepared { path, mut change, facts }: Prepared) -> io::Result<()> {
+        if let Change::Add(record, _) = &mut change {
+            (record.outline, record.detail) =
+                self.writer.add_facts(Packed { outline: &facts[0], detail: &facts[1] })?;
+        }
+        self.changes.insert(path, change);
         Ok(())
     }
 
@@ -90,7 +114,6 @@ impl Update {
         let (host, written) = (&*old.host, writer.written()?);
         let mut stale = numbering::number(old, &mut contents, written);
         stale.extend(readers_of_changes(old, &contents, written));
-        contents.published = published(host, &contents.records, written);
 
         let draft = Draft::new(old, &contents, written);
         let files = draft.files_to_resolve(stale);
@@ -116,7 +139,7 @@ fn revise_notes(
             (Change::Skip(reason), known) if known != Some(reason) => {
                 Arc::make_mut(&mut notes).skipped.insert(path.clone(), reason.clone());
             }
-            (Change::Add(_) | Change::Remove, Some(_)) => _ = Arc::make_mut(&mut notes).skipped.remove(path),
+            (Change::Add(..) | Change::Remove, Some(_)) => _ = Arc::make_mut(&mut notes).skipped.remove(path),
             _ => {}
         }
     }
@@ -143,7 +166,7 @@ fn place(old: &View, changes: BTreeMap<String, Change>) -> (Contents, Report) {
         }
         report.files_skipped += usize::from(matches!(change, Change::Skip(_)));
         match (change, known) {
-            (Change::Add(record), _) => {
+            (Change::Add(record, keys), _) => {
                 let count = if known.is_some() { &mut report.files_modified } else { &mut report.files_added };
                 *count += usize::from(!record.source.language.is_manifest());
                 report.nodes_updated += record.numbers.len();
@@ -151,6 +174,7 @@ fn place(old: &View, changes: BTreeMap<String, Change>) -> (Contents, Report) {
                 contents.statistics = contents.statistics.combine(share, u64::saturating_add);
                 let id = known.map_or(FileId(contents.file_bound), |file| file.id);
                 contents.file_bound += u32::from(known.is_none());
+                contents.published.extend(keys.iter().map(|key| [key.0, id.0]));
                 contents.records.push(Record { id, ..record });
             }
             (_, Some(file)) => {
@@ -161,6 +185,7 @@ fn place(old: &View, changes: BTreeMap<String, Change>) -> (Contents, Report) {
         }
     }
     contents.records.sort_unstable_by_key(|record| record.id);
+    contents.published.sort_unstable_by_key(|row| row[0]);
     (contents, report)
 }
 
@@ -169,12 +194,15 @@ fn readers_of_changes(old: &View, contents: &Contents, written: &[u8]) -> Vec<Fi
     if old.stack.layers.is_empty() {
         return Vec::new();
     }
-    let keys_of_removal = |file: File<'_>| changed_keys(file.language, file.path, Some(old.facts(file.id)), None);
+    let keys_of_removal = |File { id, language, path, .. }: File<'_>| {
+        changed_keys(language, path, Some(old.whole_facts(id).facts()), None)
+    };
     let keys_of_record = |record: &Record| {
-        let (Source { language, path, .. }, new) = (&record.source, Some(record.facts(written)));
+        let (Source { language, path, .. }, whole) = (&record.source, record.packed(written).unpack());
+        let new = Some(whole.facts());
         match old.stack.file(record.id).map(|_| old.file(record.id)) {
             Some(file) if file.language.id == language.id => {
-                changed_keys(language, path, Some(old.facts(file.id)), new)
+                changed_keys(language, path, Some(old.whole_facts(file.id).facts()), new)
             }
             Some(file) => [keys_of_removal(file), changed_keys(language, path, None, new)].concat(),
             None => changed_keys(language, path, None, new),
@@ -191,16 +219,4 @@ fn readers_of_changes(old: &View, contents: &Contents, written: &[u8]) -> Vec<Fi
         readers.extend(files.map(|[_, file]| FileId(file)).filter(|&file| old.stack.has_edges(level, file)));
     }
     readers
-}
-
-/// Files a job, where a file takes microseconds.
-const BATCH: usize = 32;
-
-/// Rows of key and file, ascending.
-fn published(host: &dyn Host, records: &[Record], written: &[u8]) -> Vec<[u32; 2]> {
-    let keys_of = |record: &Record| published_keys(record.source.language, &record.source.path, record.facts(written));
-    let keys = parallel::map(host, records, BATCH, keys_of).into_iter().zip(records);
-    let mut rows: Vec<_> = keys.flat_map(|(keys, record)| keys.into_iter().map(|key| [key.0, record.id.0])).collect();
-    rows.sort_unstable_by_key(|&[key, file]| u64::from(key) << 32 | u64::from(file));
-    rows
 }

@@ -1,16 +1,20 @@
 //! The project as it will be once a layer is added, for the resolver to read.
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Mutex;
 
-use codegraph_facts::{Facts, FileId, SymbolRef};
+use codegraph_facts::{Confidence, Facts, FileId, SymbolRef};
 use codegraph_languages::{Key, Language, Resolution, World};
 
 use crate::layer::{Contents, Record, Resolved, ResolvedRow, key_of, pack_site};
 use crate::parallel::{self, Queue};
-use crate::{Phase, Progress, View};
+use crate::{Phase, Progress, Receiver, View, WholeFacts};
 
 /// Neighbours look up the same things, and each thread remembers its own look-ups.
 const NEIGHBOURS: usize = 16;
+
+/// How many bytes of facts a thread unpacks before it starts afresh, so that memory does not grow with the project.
+const MOST_UNPACKED: usize = 96 << 20;
 
 pub struct Draft<'a> {
     old: &'a View,
@@ -18,6 +22,14 @@ pub struct Draft<'a> {
     written: &'a [u8],
     /// By file.
     fates: Vec<Fate>,
+}
+
+/// The draft as one thread reads it.
+struct Reading<'a> {
+    draft: &'a Draft<'a>,
+    /// By file.
+    unpacked: Vec<OnceCell<WholeFacts>>,
+    size: Cell<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,37 +64,55 @@ impl<'a> Draft<'a> {
         let queue = Queue::new(files, NEIGHBOURS);
         let resolved = Mutex::new(Resolved::default());
         self.old.host.in_parallel(queue.batch_count(), &|| {
-            let mut share = queue.batches().flat_map(|batch| batch.1).copied();
-            codegraph_languages::resolve(
-                self,
-                &|file| self.language(file),
-                depth,
-                &mut share,
-                &mut |file, resolution| {
-                    let current = self.record_resolution(file, &resolution, &resolved);
-                    progress(Progress { phase: Phase::Resolving, current, total: files.len() });
-                },
-            );
+            let mut share = queue.batches().flat_map(|batch| batch.1).copied().peekable();
+            while share.peek().is_some() {
+                let unpacked = self.fates.iter().map(|_| OnceCell::new()).collect();
+                let world = Reading { draft: self, unpacked, size: Cell::new(0) };
+                let mut some = std::iter::from_fn(|| share.next_if(|_| world.size.get() < MOST_UNPACKED));
+                codegraph_languages::resolve(
+                    &world,
+                    &|file| self.language(file),
+                    depth,
+                    &mut some,
+                    &mut |file, resolution| {
+                        let current = self.record_resolution(file, world.facts(file), &resolution, &resolved);
+                        progress(Progress { phase: Phase::Resolving, current, total: files.len() });
+                    },
+                );
+            }
         });
         parallel::unlock(resolved)
     }
 
     /// Tells how many files are done.
-    fn record_resolution(&self, file: FileId, resolution: &Resolution, all: &Mutex<Resolved>) -> usize {
-        let facts = self.facts(file);
+    fn record_resolution(
+        &self,
+        file: FileId,
+        facts: Facts<'_>,
+        resolution: &Resolution,
+        all: &Mutex<Resolved>,
+    ) -> usize {
         let edges = resolution.links.iter().filter_map(|link| {
             let site = pack_site(link.column, link.kind, link.confidence);
             Some([self.number(link.source)?, file.0, link.line, site, self.number(link.target)?])
         });
         let possible = resolution.possible.iter().filter_map(|&index| {
-            Some([key_of(facts.text(facts.references().get(index as usize)?.name)), file.0, index])
+            let reference = facts.references().get(index as usize)?;
+            let (name, site) = (reference.name, pack_site(reference.column, reference.kind(), Confidence::Exact));
+            Some([key_of(facts.text(name)), file.0, reference.line, site, { reference.source }.0, name.0])
         });
-        let (edges, possible): (Vec<_>, Vec<_>) = (edges.collect(), possible.collect());
+        let receivers = facts.references().iter().filter_map(|reference| match Receiver::of(facts, reference) {
+            Receiver::Other => None,
+            receiver => Some([file.0, reference.line, u32::from(reference.column) << 1 | receiver as u32]),
+        });
+        let (edges, possible, receivers): (Vec<_>, Vec<_>, Vec<_>) =
+            (edges.collect(), possible.collect(), receivers.collect());
 
         let mut all = parallel::lock(all);
         all.files.push(ResolvedRow { file, edges: edges.len() as u32, possible: possible.len() as u32 });
         all.edges.extend(edges);
         all.possible.extend(possible);
+        all.receivers.extend(receivers);
         all.lookups.extend(resolution.lookups.iter().map(|key| [key.0, file.0]));
         all.files.len()
     }
@@ -112,22 +142,29 @@ impl<'a> Draft<'a> {
     }
 }
 
-impl World for Draft<'_> {
+impl World for Reading<'_> {
     fn path(&self, file: FileId) -> &str {
-        self.record(file).map_or_else(|| self.old.path(file), |record| &record.source.path)
+        self.draft.record(file).map_or_else(|| self.draft.old.path(file), |record| &record.source.path)
     }
 
     fn facts(&self, file: FileId) -> Facts<'_> {
-        self.record(file).map_or_else(|| self.old.facts(file), |record| record.facts(self.written))
+        let Draft { old, written, .. } = self.draft;
+        let unpack = || {
+            let facts =
+                self.draft.record(file).map_or_else(|| old.whole_facts(file), |new| new.packed(written).unpack());
+            self.size.update(|size| size + facts.size());
+            facts
+        };
+        self.unpacked.get(file.index()).map(|cell| cell.get_or_init(unpack).facts()).unwrap_or_default()
     }
 
     fn publishers(&self, key: Key, found: &mut Vec<FileId>) {
-        let new = &self.contents.published;
+        let (new, stack) = (&self.draft.contents.published, &self.draft.old.stack);
         let new = new[new.partition_point(|row| row[0] < key.0)..].iter().take_while(|row| row[0] == key.0);
         found.extend(new.map(|row| FileId(row[1])));
-        for (level, layer) in self.old.stack.levels() {
+        for (level, layer) in stack.levels() {
             let files = layer.manifest.publishers.get(&layer.blocks, key.0).map(|[_, file]| FileId(file));
-            found.extend(files.filter(|&file| self.old.stack.has_facts(level, file) && self.is_kept(file)));
+            found.extend(files.filter(|&file| stack.has_facts(level, file) && self.draft.is_kept(file)));
         }
     }
 }

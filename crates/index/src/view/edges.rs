@@ -1,6 +1,6 @@
 //! Edges in both directions, and the references that could not be made edges.
 
-use codegraph_facts::{Confidence, EdgeKind, FileId};
+use codegraph_facts::{Confidence, EdgeKind, Expr, Facts, FileId, Reference, SymbolId, Text};
 
 use crate::layer::{Manifest, Table, key_of, unpack_site};
 use crate::{NodeId, View};
@@ -26,6 +26,29 @@ pub struct Possible<'a> {
     pub file: FileId,
     pub line: u32,
     pub column: u16,
+}
+
+/// What a member is reached through, which limits the overrides that a call can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receiver {
+    Super,
+    This,
+    Other,
+}
+
+impl Receiver {
+    pub(crate) fn of(facts: Facts<'_>, reference: &Reference) -> Self {
+        let named = match facts.expr(reference.expr) {
+            Expr::Call(callee, _) => facts.expr(callee),
+            other => other,
+        };
+        let Expr::Member(receiver, ..) = named else { return Self::Other };
+        match facts.expr(receiver) {
+            Expr::Super(_) => Self::Super,
+            Expr::This(_) => Self::This,
+            _ => Self::Other,
+        }
+    }
 }
 
 impl View {
@@ -55,29 +78,39 @@ impl View {
         })
     }
 
-    /// A file's are together, in the order of its references.
+    /// A file's are together, by position.
     pub fn possible_named(&self, name: &str) -> impl Iterator<Item = Possible<'_>> {
         let key = key_of(name);
         let rows = self.stack.levels().flat_map(move |(level, layer)| {
             let rows = layer.manifest.possible_by_name.get(&layer.blocks, key);
-            rows.filter(move |&[_, file, _]| self.stack.has_edges(level, FileId(file)))
+            rows.filter(move |&[_, file, ..]| self.stack.has_edges(level, FileId(file)))
         });
-        rows.filter_map(|[_, file, index]| self.possible(FileId(file), index)).filter(move |found| found.name == name)
+        rows.filter_map(|[_, row @ ..]| self.possible(row)).filter(move |found| found.name == name)
     }
 
-    /// In the order of the file's references.
+    /// By position.
     pub fn possible_in(&self, file: FileId) -> impl Iterator<Item = Possible<'_>> {
         let layers = self.stack.levels().filter(move |(level, _)| self.stack.has_edges(*level, file));
         let rows = layers.flat_map(move |(_, layer)| layer.manifest.possible_by_file.get(&layer.blocks, file.0));
-        rows.filter_map(move |[_, index]| self.possible(file, index))
+        rows.filter_map(|row| self.possible(row))
     }
 
-    fn possible(&self, file: FileId, index: u32) -> Option<Possible<'_>> {
+    /// For the position of an edge or a possible reference.
+    pub fn receiver_at(&self, file: FileId, line: u32, column: u16) -> Receiver {
+        let layers = self.stack.levels().filter(|(level, _)| self.stack.has_edges(*level, file));
+        let mut rows = layers.flat_map(|(_, layer)| layer.manifest.receivers.get(&layer.blocks, file.0));
+        let position = [line, column.into()];
+        match rows.find(|row| [row[1], row[2] >> 1] >= position).filter(|row| [row[1], row[2] >> 1] == position) {
+            Some([.., place]) if place & 1 == Receiver::Super as u32 => Receiver::Super,
+            Some(_) => Receiver::This,
+            None => Receiver::Other,
+        }
+    }
+
+    fn possible(&self, [file, line, site, source, name]: [u32; 5]) -> Option<Possible<'_>> {
+        let (file, (column, kind, _)) = (FileId(file), unpack_site(site)?);
         let (layer, row) = self.stack.file(file)?;
-        let facts = layer.facts(&row);
-        let reference = facts.references().get(index as usize)?;
-        let source = layer.number(&row, reference.source).filter(|id| id.index() < self.node_bound())?;
-        let (name, kind) = (facts.text(reference.name), reference.kind());
-        Some(Possible { source, name, kind, file, line: reference.line, column: reference.column })
+        let source = layer.number(&row, SymbolId(source)).filter(|id| id.index() < self.node_bound())?;
+        Some(Possible { source, name: layer.facts(&row).text(Text(name)), kind, file, line, column })
     }
 }

@@ -4,7 +4,7 @@ use codegraph_facts::{Facts, FileFlags, FileId};
 use codegraph_languages::{Language, decode};
 
 use crate::layer::{FileRow, Layer};
-use crate::{Skip, View, content_hash, parallel, scan};
+use crate::{Skip, View, WholeFacts, content_hash, parallel, scan};
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {
@@ -75,6 +75,12 @@ impl View {
         self.stack.file(file).map_or("", |(layer, row)| layer.path(&row))
     }
 
+    /// Takes time in proportion to the file, since this is stored compressed.
+    pub fn whole_facts(&self, file: FileId) -> WholeFacts {
+        self.stack.file(file).map(|(layer, row)| layer.packed(&row).unpack()).unwrap_or_default()
+    }
+
+    /// Symbols, texts and terms, read in place. References and expressions are only in [`Self::whole_facts`].
     #[inline]
     pub fn facts(&self, file: FileId) -> Facts<'_> {
         self.stack.file(file).map(|(layer, row)| layer.facts(&row)).unwrap_or_default()

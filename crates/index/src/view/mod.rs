@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layer::{FileRow, Layer, NodeRow, ResolvedRow};
 use crate::{Host, Skip};
-pub use edges::{Edge, Possible};
+pub use edges::{Edge, Possible, Receiver};
 pub use files::File;
 pub use search::Posting;
 pub use symbols::{Node, NodeId};

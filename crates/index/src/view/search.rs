@@ -2,10 +2,9 @@
 
 use codegraph_facts::FileId;
 use codegraph_facts::terms::{Presence, Term};
-use fst::Automaton;
-use fst::automaton::AlwaysMatch;
+use memchr::memmem::Finder;
 
-use crate::layer::{Near, fold_case, key_of, search};
+use crate::layer::{Layer, Near, containing, fold_case, key_of, starting_with};
 use crate::{NodeId, View};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,21 +28,25 @@ impl View {
     /// Lower-case names in order, for [`named_ignoring_case`](Self::named_ignoring_case).
     pub fn names_starting_with(&self, prefix: &str, limit: usize) -> Vec<String> {
         let prefix = fold_case(prefix);
-        self.names(&prefix, Prefix(prefix.as_bytes()), limit, |name, _| Some(name.to_owned()))
+        self.first_names(limit, |layer, found| {
+            layer.name_fsts(&prefix).all(|fst| starting_with(fst, &prefix, &mut *found))
+        })
     }
 
     /// As above. This one reads every name.
     pub fn names_containing(&self, part: &str, limit: usize) -> Vec<String> {
         let part = fold_case(part);
-        self.names("", AlwaysMatch, limit, |name, ()| name.contains(&part).then(|| name.to_owned()))
+        let part = Finder::new(&part);
+        self.first_names(limit, |layer, found| layer.name_lists().flat_map(|list| containing(list, &part)).all(found))
     }
 
     /// Lower-case names within `distance` edits, which is at most 3, with their distance, nearest first.
     pub fn names_near(&self, name: &str, distance: u32) -> Vec<(String, u32)> {
         let Some(near) = Near::new(&fold_case(name), distance) else { return Vec::new() };
-        let mut names =
-            self.names("", &near, usize::MAX, |name, state| Some((name.to_owned(), near.distance_of(&state)?)));
-        names.sort_by_key(|name| name.1);
+        let fsts = self.stack.layers.iter().flat_map(|layer| layer.name_fsts(""));
+        let mut names: Vec<_> = fsts.flat_map(|fst| near.search(fst)).filter(|name| self.is_a_name(&name.0)).collect();
+        names.sort_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
+        names.dedup();
         names
     }
 
@@ -74,56 +77,24 @@ impl View {
         })
     }
 
-    /// What `pick` makes of the first names that match and still have a symbol.
-    fn names<A: Automaton<State: Clone>, T: Ord>(
-        &self,
-        prefix: &str,
-        automaton: A,
-        limit: usize,
-        pick: impl Fn(&str, A::State) -> Option<T>,
-    ) -> Vec<T> {
-        let mut all = Vec::new();
-        for (level, layer) in self.stack.levels() {
-            let is_top = level + 1 == self.stack.layers.len();
-            let mut room = limit;
-            let mut found = |name: &str, state| {
-                if let Some(picked) =
-                    pick(name, state).filter(|_| is_top || self.with_folded_name(name).next().is_some())
-                {
-                    all.push(picked);
-                    room = room.saturating_sub(1);
-                }
-                room > 0
-            };
-            let _ = layer.name_sets(prefix).all(|set| search(set, &automaton, &mut found));
+    /// A lower layer may list a name that no symbol has any more.
+    fn is_a_name(&self, folded: &str) -> bool {
+        self.stack.layers.len() == 1 || self.with_folded_name(folded).next().is_some()
+    }
+
+    /// `search` offers a layer's names in order, as long as more are wanted.
+    fn first_names(&self, limit: usize, search: impl Fn(&Layer, &mut dyn FnMut(&str) -> bool) -> bool) -> Vec<String> {
+        let mut names = Vec::new();
+        for layer in &self.stack.layers {
+            let start = names.len();
+            search(layer, &mut |name| {
+                names.extend(self.is_a_name(name).then(|| name.to_owned()));
+                names.len() - start < limit
+            });
         }
-        all.sort();
-        all.dedup();
-        all.truncate(limit);
-        all
-    }
-}
-
-/// The state is how many bytes of the prefix have matched.
-struct Prefix<'a>(&'a [u8]);
-
-impl Automaton for Prefix<'_> {
-    type State = Option<usize>;
-
-    fn start(&self) -> Self::State {
-        Some(0)
-    }
-
-    fn is_match(&self, state: &Self::State) -> bool {
-        *state == Some(self.0.len())
-    }
-
-    fn can_match(&self, state: &Self::State) -> bool {
-        state.is_some()
-    }
-
-    fn accept(&self, state: &Self::State, byte: u8) -> Self::State {
-        let matched = (*state)?;
-        self.0.get(matched).map_or(Some(matched), |&next| (next == byte).then_some(matched + 1))
+        names.sort();
+        names.dedup();
+        names.truncate(limit);
+        names
     }
 }
