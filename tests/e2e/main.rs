@@ -4,4 +4,5 @@ mod commands;
 mod freshness;
 mod harness;
 mod mcp;
+mod resolution;
 mod storage;

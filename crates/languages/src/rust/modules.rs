@@ -13,6 +13,10 @@ pub const CRATE: &str = "crate";
 /// Starts the specifier of another crate.
 pub const EXTERN: &str = "extern ";
 
+/// What the prelude has besides the types of the library table.
+const PRELUDE: &str = "Copy Clone Send Sync Sized Unpin Drop Default Debug Hash Eq PartialEq Ord PartialOrd From TryFrom \
+    TryInto FromIterator Extend ToOwned ToString Fn FnMut FnOnce size_of align_of _";
+
 /// `#[path]` can make modules contain each other.
 const MAX_DEPTH: usize = 32;
 
@@ -132,10 +136,10 @@ pub fn unbound<'a>(files: &mut dyn Files<'a>, from: Source<'a>, name: &str, spac
         Target::Package(super::macros::MACROS.to_owned())
     } else if space.contains(Space::TYPE) && name.starts_with(char::is_lowercase) {
         other_crate(files, from, name)
-    } else if space.contains(Space::TYPE) {
+    } else if PRELUDE.split_ascii_whitespace().any(|known| known == name) {
         Target::Foreign
     } else {
-        // The prelude's functions are in the library, so a macro must have made this one.
+        // A macro may have made it.
         Target::Unknown
     }
 }

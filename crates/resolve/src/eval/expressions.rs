@@ -46,9 +46,7 @@ impl<'a> Evaluator<'a> {
             Expr::Member(object, name, space) => {
                 let (receiver, name) = (self.value(file, object), file.facts.name(name));
                 match (file.facts.expr(object), receiver) {
-                    (Expr::Super(owner), _) => {
-                        self.member_as(receiver, Value::Param(Param::receiver(file.def(owner))), name, space)
-                    }
+                    (Expr::Super(owner), _) => self.super_member(file.def(owner), receiver, name, space),
                     (_, Value::Package(package)) => self.qualified(file, package, name, space),
                     _ => self.member(receiver, name, space),
                 }

@@ -20,14 +20,28 @@ impl<'a> Evaluator<'a> {
         self.member_as(receiver, receiver, name, space)
     }
 
-    /// A member of `holder`, used on `receiver`.
-    pub(super) fn member_as(
+    /// What `super` leads to from inside a type: the first of all its ancestors that has the member itself.
+    pub(super) fn super_member(
         &mut self,
-        holder: Value<'a>,
-        receiver: Value<'a>,
+        owner: Def<'a>,
+        supertypes: Value<'a>,
         name: Name<'a>,
         space: Space,
     ) -> Value<'a> {
+        let ancestors = if matches!(supertypes, Value::Both(_)) && self.rules.overloads == crate::Overloads::FirstFit {
+            self.ancestors(owner)
+        } else {
+            &[]
+        };
+        let first = ancestors
+            .iter()
+            .copied()
+            .find(|ancestor| matches!(ancestor, Value::Instance(def, _) if self.bindings(*def, name).next().is_some()));
+        self.member_as(first.unwrap_or(supertypes), Value::Param(Param::receiver(owner)), name, space)
+    }
+
+    /// A member of `holder`, used on `receiver`.
+    fn member_as(&mut self, holder: Value<'a>, receiver: Value<'a>, name: Name<'a>, space: Space) -> Value<'a> {
         self.find(holder, receiver, Search { name, space, declared: false, unwrapped: false }, &mut Fuel::full())
             .unwrap_or(Value::Unknown)
     }
@@ -160,7 +174,7 @@ impl<'a> Evaluator<'a> {
             return lent;
         }
         if needs_wrapper {
-            return lent.filter(|lent| lent.is_unknown()).or_else(|| self.universal(holder, receiver, search)).or(own);
+            return lent.map(|_| Value::Unknown).or_else(|| self.universal(holder, receiver, search)).or(own);
         }
         let mut fallback = lent;
         for &ancestor in self.ancestors(def) {
@@ -305,9 +319,9 @@ impl<'a> Evaluator<'a> {
                 if found.is_none() { self.values(extension.file, extension.decl().bases) } else { Values::new() }
             {
                 let Value::Instance(def, arguments) = base else { continue };
-                let inherited = def
-                    .in_project()
-                    .then(|| self.own_or_inherited(def, arguments, receiver, search.name, search.space));
+                let provides = def.in_project() && self.bindings(def, search.name).next().is_some();
+                let inherited =
+                    provides.then(|| self.own_or_inherited(def, arguments, receiver, search.name, search.space));
                 found = found.or(inherited.flatten());
             }
             if found.is_some() {

@@ -39,10 +39,22 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn module_member(&mut self, module: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         self.ask_for(Question::ModuleMember(module, name, space), |this| {
-            this.offered(module, name, space)
+            this.instead_of_unlikely(module, name, space)
+                .or_else(|| this.offered(module, name, space))
                 .or_else(|| this.submodule(module.file.path, name).filter(|_| module.outer().is_none()))
                 .or_else(|| this.through_globs(module, name, space, true))
         })
+    }
+
+    /// What a glob brings in under a name that the module itself binds only under unusual settings.
+    pub(super) fn instead_of_unlikely(&mut self, module: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
+        let mut bindings = self.bindings(module, name).peekable();
+        let is_ruled_out = self.rules.has_traits()
+            && bindings.peek().is_some()
+            && bindings.all(|binding| self.is_unlikely(module.file, binding));
+        is_ruled_out
+            .then(|| self.through_globs(module, name, space, false))?
+            .filter(|found| matches!(found, Value::Decls(_)))
     }
 
     fn offered(&mut self, module: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
@@ -119,7 +131,10 @@ impl<'a> Evaluator<'a> {
     fn globs(&mut self, scope: Def<'a>) -> [&'a [Value<'a>]; 2] {
         let lists = self.ask(Question::Globs(scope), |this| {
             let mut lists = [Values::new(), Values::new()];
-            for binding in this.bindings(scope, Name::new("")).filter(|binding| binding.space == Space::GLOB) {
+            let globs = this.bindings(scope, Name::new("")).filter(|binding| binding.space == Space::GLOB);
+            let (unlikely, likely): (Vec<&Binding>, Vec<&Binding>) =
+                globs.partition(|binding| this.is_unlikely(scope.file, binding));
+            for binding in likely.into_iter().chain(unlikely) {
                 let value = this.glob_value(scope, binding.value);
                 lists[usize::from(!binding.flags.contains(BindingFlags::PRIVATE))].push(value);
             }

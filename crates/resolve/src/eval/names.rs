@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
     fn look_up_from_module(&mut self, scope: Def<'a>, name: Name<'a>, space: Space) -> Value<'a> {
         let found = match scope.kind() {
             DeclKind::Namespace => self.package_member_for(scope.file, self.package_name(scope), name, space),
-            _ => self.bound_in(scope, name, space),
+            _ => self.instead_of_unlikely(scope, name, space).or_else(|| self.bound_in(scope, name, space)),
         };
         let through_globs = if found.is_none() { self.through_globs(scope, name, space, false) } else { None };
         match (found.or(through_globs), scope.outer()) {

@@ -1,0 +1,124 @@
+//! Checks the edges that the comments in `fixtures/` state. `fixtures/README.md` explains them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::Value;
+
+use crate::harness::{Project, fixtures};
+
+struct Graph {
+    nodes: HashMap<String, Value>,
+    rows: Vec<Value>,
+}
+
+fn text<'a>(row: &'a Value, key: &str) -> &'a str {
+    row[key].as_str().unwrap_or_default()
+}
+
+impl Graph {
+    fn of(project: &Project) -> Self {
+        let export = project.run(&["export", "--format", "jsonl"]).ok();
+        let rows = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let (nodes, rows): (Vec<Value>, Vec<Value>) = rows.partition(|row| row["type"] == "node");
+        Self { nodes: nodes.into_iter().map(|node| (text(&node, "id").to_owned(), node)).collect(), rows }
+    }
+
+    fn node(&self, name: &str) -> &Value {
+        self.nodes.values().find(|node| node["qualifiedName"] == name).unwrap_or_else(|| panic!("no {name}"))
+    }
+
+    /// What differs between a line's edges and its comment.
+    fn mismatches(&self, path: &str, line: usize, stated: &str) -> Vec<String> {
+        let items: Vec<(&str, &str)> = stated.split(", ").filter(|item| *item != "-").map(kind_and_target).collect();
+        let kinds: BTreeSet<&str> = items.iter().map(|item| item.0).chain(["calls", "possible"]).collect();
+        let (mut unmatched, mut faults) = (items.clone(), Vec::new());
+        for row in self.rows.iter().filter(|row| row["line"] == line) {
+            let (source, target) = (&self.nodes[text(row, "source")], self.nodes.get(text(row, "target")));
+            let kind = match (text(row, "kind"), target) {
+                ("calls" | "instantiates", None) => "possible",
+                ("instantiates", _) => "calls",
+                (kind, _) => kind,
+            };
+            // An implicit `implements` edge is placed at the interface.
+            let is_here = source["filePath"] == path
+                || kind == "implements" && target.is_some_and(|node| node["filePath"] == path);
+            if !is_here || !kinds.contains(kind) {
+                continue;
+            }
+            let fits = |item: &(&str, &str)| {
+                item.0 == kind && target.map_or(row["name"] == item.1, |node| names(item.1, node))
+            };
+            unmatched.retain(|item| !fits(item));
+            if !items.iter().any(fits) {
+                let name = target
+                    .map_or(text(row, "name").to_owned(), |node| format!("{} {}", node["filePath"], node["signature"]));
+                faults.push(format!("{path}:{line} has {kind} {name}"));
+            }
+        }
+        faults.extend(unmatched.iter().map(|(kind, target)| format!("{path}:{line} lacks {kind} {target}")));
+        faults
+    }
+}
+
+fn kind_and_target(item: &str) -> (&str, &str) {
+    match item.split_once(' ') {
+        Some(pair @ ("extends" | "implements" | "overrides" | "decorates" | "references", _)) => pair,
+        _ => item.strip_prefix('?').map_or(("calls", item), |name| ("possible", name)),
+    }
+}
+
+fn names(item: &str, node: &Value) -> bool {
+    let (item, parameters) = item.split_at(item.find('(').unwrap_or(item.len()));
+    let (file, name) = item.split_once(':').filter(|(file, _)| file.contains('.')).unwrap_or(("", item));
+    node["qualifiedName"] == name
+        && text(node, "filePath").ends_with(file)
+        && text(node, "signature").contains(parameters)
+}
+
+#[test]
+fn every_fixture_resolves_as_its_comments_say() {
+    let (mut faults, mut checked) = (Vec::new(), 0);
+    for folder in std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir())
+    {
+        let graph = Graph::of(&Project::fixture(folder.file_name().unwrap().to_str().unwrap()).indexed());
+        for path in graph.nodes.values().filter(|node| node["kind"] == "file").map(|node| text(node, "filePath")) {
+            for (index, line) in std::fs::read_to_string(folder.join(path)).unwrap().lines().enumerate() {
+                if let Some((_, stated)) = line.split_once("// => ").or(line.split_once("# => ")) {
+                    faults.extend(graph.mismatches(path, index + 1, stated));
+                    checked += 1;
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(checked > 100, "only {checked} lines were checked");
+}
+
+#[test]
+fn definitions_have_their_kind_signature_and_doc() {
+    for (fixture, name, kind, signature, doc) in [
+        ("python", "round_cents", "function", "def round_cents(amount)", "Rounds to whole cents."),
+        ("python", "Ledger::newest", "property", "def newest(self) -> \"Optional[Entry]\"", ""),
+        ("typescript", "Shape", "interface", "interface Shape", "Something with an area."),
+        ("javascript", "Depot::dispatch", "method", "Depot.prototype.dispatch = function ()", ""),
+        ("go", "First", "function", "func First[T any](items []T) T", ""),
+        ("rust", "Drive::Sprung", "enum_member", "Sprung", ""),
+        ("java", "Banner", "class", "public class Banner extends Sheet implements Printable", "Draws text."),
+        ("java", "Banner::print", "method", "public void print()", ""),
+        ("c", "regulate", "function", "int regulate(int level)", ""),
+        ("cpp", "paint::Brush::width_", "field", "int width_ GUARDED_BY(lock_)", ""),
+    ] {
+        let graph = Graph::of(&Project::fixture(fixture).indexed());
+        let node = graph.node(name);
+        assert_eq!([text(node, "kind"), text(node, "signature"), text(node, "docstring")], [kind, signature, doc]);
+    }
+}
+
+#[test]
+fn only_an_unwritten_type_makes_an_edge_inferred() {
+    let source = "class A:\n    def go(self): ...\ndef make(): return A()\ndef f(a: A):\n    a.go()\n    make().go()\n";
+    let graph = Graph::of(&Project::new(&[("a.py", source)]).indexed());
+    let method = &graph.node("A::go")["id"];
+    let calls = graph.rows.iter().filter(|row| row["kind"] == "calls" && row["target"] == *method);
+    assert_eq!(calls.map(|row| text(row, "confidence")).collect::<Vec<_>>(), ["exact", "inferred"]);
+}
