@@ -2,10 +2,10 @@
 
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolId, words};
 use codegraph_index::{NodeId, View};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Role;
-use crate::impact::uses;
+use crate::impact::{is_own_type, uses};
 use crate::paths::{file_name, folder, module_name};
 use crate::relations::{is_code, place};
 use crate::role::{family, is_runnable_test, subject_of_test};
@@ -57,6 +57,9 @@ const MAX_MENTIONS: usize = 12;
 /// What a step away from the change keeps of its weight, before that is shared among all users.
 const STEP_WEIGHT: f32 = 0.5;
 
+/// What an import counts for, against a use.
+const IMPORT_WEIGHT: f32 = 0.1;
+
 /// The tests for some changed symbols. `is_test` overrules the conventions on which files are tests.
 pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&dyn Fn(&str) -> bool>) -> Affected {
     let mut judged = FxHashMap::<FileId, bool>::default();
@@ -76,7 +79,7 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
     files.sort_by_key(|&file| view.path(file));
     files.dedup();
     let reached = spread(view, changed, depth);
-    for &Reached { id, via, distance, weight } in &reached {
+    for &Reached { id, via, distance, weight, .. } in &reached {
         let node = view.node(id);
         // In a file that holds both, only reaching a test makes it one to run.
         let in_tests = Role::of(view, id) == Role::Test || Role::of_file(view, node.file) != Role::Production;
@@ -125,12 +128,14 @@ struct Reached {
     via: NodeId,
     distance: usize,
     weight: f32,
+    is_import: bool,
 }
 
 /// Passes weight from the change to its users. A symbol that everything uses says little about any one user.
 fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
     let mut seen = vec![false; view.node_bound()];
-    let mut all: Vec<Reached> = changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0 }).collect();
+    let mut all: Vec<Reached> =
+        changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0, is_import: false }).collect();
     all.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
     let (mut start, mut users) = (0, Vec::new());
     for distance in 1..=depth {
@@ -140,13 +145,28 @@ fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
             let kind = view.node(via).kind;
             // Importing a module runs it, and a function runs those that it defines.
             uses(view, via, distance == 1 || kind == NodeKind::File, |id, edge, _| {
-                users.extend((edge.kind != EdgeKind::Overrides).then_some(id));
+                let counts = edge.kind != EdgeKind::Overrides && !is_own_type(view, id, via);
+                users.extend(counts.then_some((id, edge.kind == EdgeKind::Imports)));
             });
-            users.extend(view.parent(via).filter(|&parent| is_code(view.node(parent).kind)));
+            users.extend(
+                view.parent(via).filter(|&parent| is_code(view.node(parent).kind)).map(|parent| (parent, false)),
+            );
             let weight = weight * STEP_WEIGHT / (users.len() as f32).sqrt();
-            level.extend(users.iter().filter(|id| !seen[id.index()]).map(|&id| Reached { id, via, distance, weight }));
+            for &(id, is_import) in users.iter().filter(|user| !seen[user.0.index()]) {
+                level.push(Reached {
+                    id,
+                    via,
+                    distance,
+                    weight: if is_import { weight * IMPORT_WEIGHT } else { weight },
+                    is_import,
+                });
+            }
         }
         level.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| place(view, a.id).cmp(&place(view, b.id))));
+        // A file that uses what it imports depends on it through those uses, and not as a whole.
+        let using: FxHashSet<FileId> =
+            level.iter().filter(|it| !it.is_import).map(|it| view.node(it.id).file).collect();
+        level.retain(|it| !(it.is_import && using.contains(&view.node(it.id).file)));
         level.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
         start = all.len();
         all.extend(level);

@@ -83,16 +83,13 @@ pub fn callers<'a>(view: &'a View, definition: &Definition) -> Callers<'a> {
         };
         list.push(Site::resolved(view, edge, Certainty::Certain));
     }
-    let twins = construction_twins(view, id);
-    let constructions = twins.iter().flat_map(|&twin| view.incoming(twin));
-    let constructions = constructions.filter(|edge| edge.kind == EdgeKind::Instantiates);
-    found.calls.extend(constructions.map(|edge| Site::resolved(view, edge, Certainty::Certain)));
-
     found.overridden = roots.iter().flat_map(|&root| overridden(view, root)).collect();
     found.overriders = roots.iter().flat_map(|&root| overriders(view, root)).collect();
     sort_by_place(view, &mut found.overridden);
     sort_by_place(view, &mut found.overriders);
-    for other in view.named(name).into_iter().filter(|other| !roots.contains(other) && !twins.contains(other)) {
+    // In some languages a constructor has its class's name, and making an object calls both.
+    let is_twin = |other| owner(view, other) == Some(id) || owner(view, id) == Some(other);
+    for other in view.named(name).into_iter().filter(|other| !roots.contains(other) && !is_twin(*other)) {
         let is_base = found.overridden.contains(&other) && !node.flags.contains(SymbolFlags::CONSTRUCTOR);
         let mut its_own = 0;
         for edge in view.incoming(other).filter(|edge| is_call(edge.kind)) {
@@ -118,16 +115,6 @@ pub fn callers<'a>(view: &'a View, definition: &Definition) -> Callers<'a> {
     found
 }
 
-/// A class's constructors, or a constructor's class: making an object uses both, and an edge names one.
-pub fn construction_twins(view: &View, id: NodeId) -> Vec<NodeId> {
-    let is_constructor = |id| view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR);
-    if view.node(id).kind.is_type() {
-        members(view, id).into_iter().filter(|&member| is_constructor(member)).collect()
-    } else {
-        is_constructor(id).then(|| owner(view, id)).flatten().into_iter().collect()
-    }
-}
-
 /// The calls that a definition makes, and the functions that it passes on, in the order of the source.
 ///
 /// A function's include those of the functions inside it, and a type's those of its members.
@@ -151,8 +138,12 @@ pub fn callees<'a>(view: &'a View, definition: &Definition) -> Vec<Site<'a>> {
     inside.sort_unstable();
     let possible = files.into_iter().flat_map(|file| view.possible_in(file));
     let possible = possible.filter(|it| it.kind.is_call() && inside.binary_search(&it.source).is_ok());
+    let possible = possible.filter(|it| !candidates(view, it.name, it.file).is_empty());
     sites.extend(possible.map(|it| Site::possible(view, it)));
-    sites.sort_by_key(|site| (site.certainty, view.path(site.file), site.line, site.column));
+    // Making an object has an edge to its class and one to its constructor, and the class says more.
+    sites.sort_by_key(|site| {
+        (site.certainty, view.path(site.file), site.line, site.column, site.kind != EdgeKind::Instantiates, site.name)
+    });
     sites.dedup_by_key(|site| (site.file, site.line, site.column));
     sites
 }
@@ -163,7 +154,8 @@ pub fn candidates(view: &View, name: &str, from: FileId) -> Vec<NodeId> {
     let mut found = view.named(name);
     found.retain(|&id| {
         let node = view.node(id);
-        (is_code(node.kind) || node.kind.is_type()) && family(view, node.file) == language
+        let is_local = node.file != from && view.parent(id).is_some_and(|parent| is_code(view.node(parent).kind));
+        (is_code(node.kind) || node.kind.is_type()) && !is_local && family(view, node.file) == language
     });
     found
 }

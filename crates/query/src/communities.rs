@@ -130,6 +130,7 @@ fn label(view: &View, own: &[FileId], all: &[FileId]) -> String {
     let size = |file: &FileId| view.file(*file).symbol_count as f32;
     let shared =
         all.iter().map(|&file| paths::folder(view.path(file))).reduce(paths::common_folder).unwrap_or_default();
+    let home = home(view, all);
     let (mut left, whole) = (own.to_vec(), own.iter().map(size).sum::<f32>());
     let mut names: Vec<&str> = Vec::new();
     while names.len() < 3 && left.iter().map(size).sum::<f32>() > 0.3 * whole {
@@ -151,13 +152,22 @@ fn label(view: &View, own: &[FileId], all: &[FileId]) -> String {
         names.push(best);
     }
     let short = |path: &&str| {
-        let name = path[shared.len()..].trim_start_matches('/');
-        let name =
-            if view.file_at(path).is_some() { name.rsplit_once('.').map_or(name, |(stem, _)| stem) } else { name };
-        // The end of a deep path is what tells it apart.
-        name.rmatch_indices('/').nth(2).map_or(name, |(at, _)| &name[at + 1..]).to_owned()
+        let name = path.strip_prefix(home).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
+        if view.file_at(path).is_some() { name.rsplit_once('.').map_or(name, |(stem, _)| stem) } else { name }
+            .to_owned()
     };
     names.iter().map(short).collect::<Vec<_>>().join(", ")
+}
+
+/// The deepest folder that holds nearly all of some files, which are in order. Labels leave it out.
+pub fn home<'a>(view: &'a View, files: &[FileId]) -> &'a str {
+    let Some(&middle) = files.get(files.len() / 2) else { return "" };
+    let holds_most = |folder: &&str| {
+        10 * files.iter().filter(|&&file| paths::is_within(view.path(file), folder)).count() >= 9 * files.len()
+    };
+    std::iter::successors(Some(paths::folder(view.path(middle))), |path| Some(paths::folder(path)))
+        .find(holds_most)
+        .unwrap_or_default()
 }
 
 /// The types and functions of some files that most other production files use.
@@ -181,6 +191,8 @@ pub fn central(view: &View, files: &[FileId], most: usize) -> Vec<NodeId> {
         let substance = if view.node(id).kind.is_type() { 1 + members(view, id).len().isqrt() } else { 1 };
         Reverse(users * substance)
     });
+    let mut names = rustc_hash::FxHashSet::default();
+    ids.retain(|&id| names.insert(view.name(id)));
     ids.truncate(most);
     ids
 }

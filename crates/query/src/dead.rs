@@ -75,7 +75,7 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
     let possible = view.possible_named(name).filter(|it| family(view, it.file) == language).count();
     if matches!(name, "main" | "_" | "default") || name == "init" && language == "go" || node.kind == NodeKind::Route {
         Some(Life::EntryPoint)
-    } else if is_called_implicitly(view, id) {
+    } else if is_called_implicitly(view, id) || is_hook(view, id) {
         Some(Life::Implicit)
     } else if !overridden(view, id).is_empty() || node.flags.contains(SymbolFlags::ABSTRACT) {
         Some(Life::Implements)
@@ -84,8 +84,33 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
     } else if possible > 0 {
         Some(Life::Possible(possible))
     } else {
-        named_elsewhere(view, sources, id).or(is_exported(view, id).then_some(Life::Exported))
+        built_from_parts(view, sources, id)
+            .or_else(|| named_elsewhere(view, sources, id))
+            .or(is_exported(view, id).then_some(Life::Exported))
     }
+}
+
+/// Whether a function is written for a library to find: in an object literal, or named `_like_this_`.
+fn is_hook(view: &View, id: NodeId) -> bool {
+    let name = view.name(id);
+    let in_literal = view.node(id).kind == NodeKind::Method
+        && family(view, view.node(id).file) == "javascript"
+        && owner(view, id).is_none();
+    in_literal || name.starts_with('_') && name.ends_with('_')
+}
+
+/// Looks in a member's own file for a string such as `"visit_%s"` or `"on_" + event` that could give its name.
+fn built_from_parts(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> {
+    let (file, name) = (view.node(id).file, view.name(id));
+    let source = Some(file).filter(|_| !is_package_level(view, id)).map(|file| sources.of(file))?;
+    let cuts = name.char_indices().filter(|&(at, c)| at > 2 && (c.is_uppercase() || name[..at].ends_with('_')));
+    let found = cuts.map(|(at, _)| &name[..at]).find_map(|start| {
+        source.find(start, |before, after| {
+            before.ends_with(['"', '\'', '`'])
+                && (after.starts_with(['%', '{', '$']) || after.get(1..).is_some_and(|rest| rest.starts_with(" +")))
+        })
+    });
+    found.map(|line| Life::Named(file, line))
 }
 
 /// Whether code outside the project could use a symbol.

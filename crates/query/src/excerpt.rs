@@ -19,6 +19,8 @@ pub struct Excerpt {
     pub last: u32,
     /// Ascending.
     pub lines: Vec<u32>,
+    /// The line that opens the class or block around it.
+    pub opener: Option<u32>,
 }
 
 /// A longer line is data, and its start says enough.
@@ -29,6 +31,9 @@ const MAX_WEIGHED: u32 = 1500;
 
 /// How many of the conditions and loops around a line are kept with it.
 const MAX_GUARDS: usize = 3;
+
+/// A symbol that gets fewer lines has none to spare for the comment above it.
+const MIN_LINES_FOR_DOC: usize = 20;
 
 /// What to keep when a symbol is too long.
 #[derive(Clone, Copy)]
@@ -45,7 +50,11 @@ impl Excerpt {
     pub fn of(view: &View, source: &Source, id: NodeId, wanted: Wanted<'_>) -> Self {
         let (node, symbol) = (view.node(id), view.symbol(id));
         let (first, last) = (symbol.start_line.max(1), symbol.end_line.min(source.line_count()));
-        let mut excerpt = Self { id, file: node.file, first, last, lines: Vec::new() };
+        let first =
+            if wanted.lines >= MIN_LINES_FOR_DOC && first <= last { with_short_doc(source, first) } else { first };
+        let mut excerpt = Self { id, file: node.file, first, last, lines: Vec::new(), opener: None };
+        let is_member = !crate::lookup::is_package_level(view, id) && node.kind != NodeKind::File;
+        excerpt.opener = is_member.then(|| opener(source, symbol.name_line)).flatten();
         if first > last {
             return excerpt;
         }
@@ -86,15 +95,9 @@ impl Excerpt {
                 kept += with_guards(&mut keep, index, 1);
             }
         }
-        // A mark costs more than the blank lines or the one short line that it would stand for.
-        let mut previous = None;
-        for index in (0..keep.len()).filter(|&index| keep[index]).chain([keep.len()]) {
-            let gap = previous.map_or(0, |previous| previous + 1)..index;
-            let is_cheap = gap.len() <= 3 && gap.clone().map(|index| line(index).trim().len()).sum::<usize>() <= 24;
-            let is_inside = previous.is_some() && index < keep.len() || node.kind != NodeKind::File;
-            excerpt.lines.extend(gap.filter(|_| is_cheap && is_inside).map(|index| first + index as u32));
-            excerpt.lines.extend((index < keep.len()).then_some(first + index as u32));
-            previous = Some(index);
+        excerpt.lines = (first..).zip(keep).filter(|entry| entry.1).map(|entry| entry.0).collect();
+        if !excerpt.lines.is_empty() {
+            excerpt.close_gaps(source, node.kind != NodeKind::File);
         }
         excerpt
     }
@@ -108,15 +111,38 @@ impl Excerpt {
     }
 
     /// Takes in the lines of a symbol inside this one.
-    pub fn absorb(&mut self, inner: &Self) {
+    pub fn absorb(&mut self, inner: &Self, source: &Source) {
         self.lines.extend(&inner.lines);
         self.lines.sort_unstable();
         self.lines.dedup();
+        self.close_gaps(source, true);
+    }
+
+    /// A mark says less than the one line or the few brackets that it would stand for, and costs about as much.
+    fn close_gaps(&mut self, source: &Source, at_edges: bool) {
+        let (mut lines, mut next) = (Vec::new(), self.first);
+        for &number in self.lines.iter().chain(&[self.last + 1]) {
+            let size = || (next..number).map(|line| source.line(line).trim().len()).sum::<usize>();
+            let is_inside = at_edges || next > self.first && number <= self.last;
+            if is_inside && (next..number).len() <= 3 && size() <= if number - next == 1 { 70 } else { 24 } {
+                lines.extend(next..number);
+            }
+            lines.extend((number <= self.last).then_some(number));
+            next = number + 1;
+        }
+        self.lines = lines;
     }
 
     /// The lines as `<number><TAB><text>` without their shared indentation, and a mark for each cut.
     pub fn print(&self, source: &Source) -> String {
         self.write(source, true)
+    }
+
+    /// The line that says what the symbol is a member of, if it is one.
+    pub fn print_opener(&self, source: &Source) -> String {
+        self.opener
+            .map(|line| format!("{line}\t{}\n", clip(source.line(line).trim(), MAX_LINE_BYTES / 2)))
+            .unwrap_or_default()
     }
 
     /// The lines as they are, and a mark for each cut.
@@ -127,6 +153,8 @@ impl Excerpt {
     fn write(&self, source: &Source, numbered: bool) -> String {
         let texts = || self.lines.iter().map(|&number| source.line(number));
         let shared = texts().filter(|text| !text.trim().is_empty()).map(indent).min().unwrap_or(0);
+        // One column is left, to show that it is inside its opener.
+        let shared = shared.saturating_sub(usize::from(self.opener.is_some()));
         let (mut out, mut next) = (String::new(), self.first);
         let mark = |out: &mut String, from: u32, before: u32| match before.saturating_sub(from) {
             0 => Ok(()),
@@ -148,6 +176,27 @@ impl Excerpt {
         let _ = mark(&mut out, next, self.last + 1);
         out
     }
+}
+
+/// Where the comment above a line starts, if it is short enough to show whole.
+fn with_short_doc(source: &Source, first: u32) -> u32 {
+    let is_comment = |&line: &u32| !source.line(line).trim().is_empty() && is_remark(source.line(line));
+    let length = (1..first).rev().take(MAX_REMARK_LINES + 1).take_while(is_comment).count();
+    if length <= MAX_REMARK_LINES { first - length as u32 } else { first }
+}
+
+/// The nearest line above that is indented less and is not just the end of a long header.
+fn opener(source: &Source, first: u32) -> Option<u32> {
+    let depth = Some(indent(source.line(first))).filter(|&depth| depth > 0)?;
+    (1..first).rev().take(MAX_WEIGHED as usize * 4).find(|&number| {
+        let line = source.line(number);
+        let text = line.trim();
+        let is_label = text.ends_with(':') && !text.contains(' ') || text.starts_with("where");
+        indent(line) < depth
+            && text.starts_with(char::is_alphabetic)
+            && !is_label
+            && (text.ends_with([':', '{', '(', ',', '>']) || text.len() < 60 && text.contains(' '))
+    })
 }
 
 /// What a line is to the symbol that is being shown.
@@ -233,7 +282,7 @@ fn by_worth<'a>(
     let worth = |at: usize| (worths[at] + opening(at)) * factor(uses[places[at]]);
     let mut order: Vec<(usize, f32)> = (0..places.len()).map(|at| (places[at], worth(at))).collect();
     order.retain(|&(index, worth)| worth > if only_matches || uses[index] == Use::Prose { 0.25 } else { 0.0 });
-    order.sort_by(|a, b| b.1.total_cmp(&a.1));
+    order.sort_by_cached_key(|entry| crate::order::descending(entry.1));
     order.into_iter().map(|entry| entry.0).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What depends on some symbols, by distance.
 
-use codegraph_facts::{EdgeKind, NodeKind};
+use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
 use codegraph_index::{Edge, NodeId, View};
 use rustc_hash::FxHashSet;
 
@@ -53,11 +53,18 @@ pub fn dependents(view: &View, starts: &[NodeId], depth: usize) -> Vec<Dependent
         });
         level.retain(|dependent| seen.insert(dependent.id));
         // An import or an override must follow a change, but does not pass a change of behaviour on.
-        let passes_on = |it: &&Dependent| !matches!(it.edge.kind, EdgeKind::Overrides | EdgeKind::Imports);
+        let passes_on = |it: &&Dependent| {
+            !matches!(it.edge.kind, EdgeKind::Overrides | EdgeKind::Imports) && !is_own_type(view, it.id, it.via)
+        };
         frontier = level.iter().filter(passes_on).map(|it| (it.id, it.certainty)).collect();
         all.extend(level);
     }
     all
+}
+
+/// A type whose body mentions one of its members does not hand that member's behaviour to all who name the type.
+pub(crate) fn is_own_type(view: &View, user: NodeId, used: NodeId) -> bool {
+    view.node(user).kind.is_type() && view.parent(used) == Some(user)
 }
 
 /// Gives each symbol that uses this one. `changed` adds those that only a change of its signature concerns.
@@ -75,15 +82,12 @@ pub fn uses(view: &View, id: NodeId, changed: bool, mut found: impl FnMut(NodeId
         let declared = view.outgoing(id).filter(|edge| edge.kind == EdgeKind::Overrides);
         declared.for_each(|edge| found(edge.target, edge, Certainty::Certain));
     }
-    let implicit = is_called_implicitly(view, id);
-    if let Some(holder) = implicit.then(|| owner(view, id)).flatten() {
-        let is_constructor = view.node(id).flags.contains(codegraph_facts::SymbolFlags::CONSTRUCTOR);
-        let certainty = if is_constructor { Certainty::Certain } else { Certainty::Dispatch };
+    if view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR) {
+        return;
+    }
+    if let Some(holder) = is_called_implicitly(view, id).then(|| owner(view, id)).flatten() {
         let made = view.incoming(holder).filter(|edge| edge.kind == EdgeKind::Instantiates);
-        made.for_each(|edge| found(edge.source, edge, certainty));
-        if is_constructor {
-            return;
-        }
+        made.for_each(|edge| found(edge.source, edge, Certainty::Dispatch));
     }
     for edge in overridden(view, id).into_iter().flat_map(|base| view.incoming(base)) {
         if edge.kind.is_call() && can_dispatch(view, &edge, id) {

@@ -13,6 +13,7 @@ pub mod flow;
 pub mod impact;
 mod leiden;
 pub mod lookup;
+mod order;
 pub mod outline;
 pub mod pack;
 pub mod patch;

@@ -164,6 +164,9 @@ pub fn definitions(view: &View, ids: &[NodeId]) -> Vec<Definition> {
         view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR)
             && ids.iter().any(|&other| view.node(other).kind.is_type() && view.name(other) == view.name(id))
     };
-    all.retain(|definition| !constructs(definition.id));
+    // A module that is named after what it holds is not what is meant.
+    let is_holder = |id| matches!(view.node(id).kind, NodeKind::Module | NodeKind::Namespace);
+    let has_other = ids.iter().any(|&id| !is_holder(id));
+    all.retain(|definition| !(constructs(definition.id) || has_other && is_holder(definition.id)));
     all
 }

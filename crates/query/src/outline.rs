@@ -16,7 +16,11 @@ pub fn entry_points(view: &View, files: &[FileId]) -> Vec<NodeId> {
     for node in files.iter().flat_map(|&file| view.nodes_of(file)) {
         let is_entry = match node.kind {
             NodeKind::File => paths::file_name(view.path(node.file)) == "__main__.py",
-            kind => kind == NodeKind::Route || kind.is_callable() && matches!(view.name(node.id), "main" | "Main"),
+            NodeKind::Function => view.name(node.id) == "main" && paths::file_name(view.path(node.file)) != "build.rs",
+            NodeKind::Method => {
+                node.flags.contains(SymbolFlags::STATIC) && matches!(view.name(node.id), "main" | "Main")
+            }
+            kind => kind == NodeKind::Route,
         };
         found.extend((is_entry && !node.flags.contains(SymbolFlags::TEST)).then_some(node.id));
     }

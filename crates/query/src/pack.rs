@@ -4,8 +4,9 @@ use codegraph_facts::{FileId, NodeKind};
 use codegraph_index::{NodeId, View};
 
 use crate::excerpt::{Excerpt, Wanted};
+use crate::order::descending;
 use crate::question::Question;
-use crate::rank::Ranked;
+use crate::rank::{Ranked, Reason};
 use crate::{Sources, Weights};
 
 /// The source that an answer shows, and what it costs.
@@ -20,9 +21,6 @@ pub struct Pack<'a> {
     pub room: usize,
     max_files: usize,
 }
-
-/// A symbol this much less likely than the best is not worth reading, however much room is left.
-const MIN_LIKELIHOOD: f32 = 0.004;
 
 /// Fewer lines than this say no more than a signature does.
 const MIN_LINES: usize = 4;
@@ -47,9 +45,8 @@ impl<'a> Pack<'a> {
             return false;
         }
         let source = self.sources.of(file);
-        let heading = self.view.qualified_name(id).len().saturating_sub(self.view.name(id).len())
-            + 2
-            + if is_new_file { self.view.path(file).len() + 2 } else { 0 };
+        let heading = if is_new_file { self.view.path(file).len() + 2 } else { 0 };
+        let size = |excerpt: &Excerpt| excerpt.print(&source).len() + excerpt.print_opener(&source).len();
         loop {
             let wanted = Wanted { lines, focus, question: self.question, weights: self.weights };
             let mut excerpt = Excerpt::of(self.view, &source, id, wanted);
@@ -61,13 +58,13 @@ impl<'a> Pack<'a> {
             let nested: Vec<usize> = (0..self.excerpts.len()).filter(|&index| nests(&self.excerpts[index])).collect();
             let mut paid = 0;
             for mut other in nested.iter().map(|&index| self.excerpts[index].clone()) {
-                paid += other.print(&source).len() + heading;
+                paid += size(&other);
                 if other.contains(&excerpt) {
                     std::mem::swap(&mut other, &mut excerpt);
                 }
-                excerpt.absorb(&other);
+                excerpt.absorb(&other, &source);
             }
-            let cost = (excerpt.print(&source).len() + heading).saturating_sub(paid);
+            let cost = (size(&excerpt) + heading).saturating_sub(paid);
             if excerpt.lines.is_empty() || cost > self.room && lines <= MIN_LINES {
                 return false;
             }
@@ -88,7 +85,7 @@ impl<'a> Pack<'a> {
         let scale = (self.room as f32 / 11_000.0).clamp(0.3, 4.0).sqrt();
         for it in ranked {
             let likelihood = ((it.score - ranked[0].score) / weights.spread).exp();
-            if likelihood < MIN_LIKELIHOOD || left.len() >= 8 {
+            if likelihood < weights.least_likelihood || left.len() >= 8 {
                 break;
             }
             let lines =
@@ -127,6 +124,7 @@ pub fn by_file(view: &View, ranked: &[Ranked], weights: &Weights) -> Vec<(FileId
             None => files.push((file, likelihood, vec![it])),
         }
     }
-    files.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let fixed = ranked.first().is_some_and(|best| matches!(best.reason, Reason::Frame(_) | Reason::Message));
+    files[usize::from(fixed)..].sort_by_cached_key(|entry| descending(entry.1));
     files
 }

@@ -31,6 +31,11 @@ pub fn sort_by_prominence(view: &View, ids: &mut Vec<NodeId>) {
     ids.dedup();
 }
 
+/// How many uses a symbol has, up to a number past which it is simply common. Counting takes time with each.
+pub fn popularity(view: &View, id: NodeId) -> usize {
+    view.incoming(id).take(128).count()
+}
+
 pub fn is_data(kind: NodeKind) -> bool {
     matches!(kind, NodeKind::Field | NodeKind::Variable | NodeKind::Constant | NodeKind::EnumMember)
 }

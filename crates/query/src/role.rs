@@ -7,7 +7,7 @@ use codegraph_index::{NodeId, View};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Production,
-    /// Generated, copied from elsewhere, or ranked lower by the settings.
+    /// Generated, copied from elsewhere, shipped for its users' tests, or ranked lower by the settings.
     Secondary,
     /// Examples, documentation and benchmarks.
     Example,
@@ -41,7 +41,7 @@ impl Role {
         for (depth, folder) in folders.split('/').enumerate() {
             role = role.max(match folder {
                 // Python libraries ship helpers for their users' tests in such a package.
-                "test" if depth > 0 && name.ends_with(".py") => Self::Production,
+                "test" if depth > 0 && name.ends_with(".py") => Self::Secondary,
                 "test" | "tests" | "Tests" | "__tests__" | "__mocks__" | "testdata" | "testutil" | "testutils"
                 | "e2e" | "fixtures" | "androidTest" => Self::Test,
                 _ if folder.ends_with("_tests") || folder.ends_with("-tests") || folder.ends_with(".Tests") => {
@@ -111,7 +111,7 @@ mod tests {
     fn paths_tell_roles() {
         for (path, role) in [
             ("shop/cart.py", Role::Production),
-            ("shop/test/client.py", Role::Production),
+            ("shop/test/client.py", Role::Secondary),
             ("src/main/java/com/example/Contest.java", Role::Production),
             ("src/test/java/com/example/Helper.java", Role::Test),
             ("net/conn_test.go", Role::Test),

@@ -5,7 +5,7 @@ use codegraph_facts::{FileId, NodeKind, SymbolFlags, words};
 use codegraph_index::{NodeId, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::relations::{is_data, place};
+use crate::relations::{is_data, place, popularity};
 use crate::{Role, lookup};
 
 /// What a result must be. Each list that is not empty must have an entry that fits.
@@ -108,23 +108,23 @@ pub fn near(view: &View, text: &str) -> Vec<NodeId> {
     nearest.flat_map(|(name, _)| view.named_ignoring_case(name)).collect()
 }
 
-/// The symbols with each word of a text in their own name or their owner's, and at least one in their own.
+/// The symbols with each word of a text in their name. If it is several words, some may be in their owner's name.
 fn having_words(view: &View, text: &str) -> Vec<NodeId> {
     let mut terms: Vec<Term> = words::pieces(text).filter_map(words::stem).collect();
     terms.sort_unstable();
     terms.dedup();
     // `getuser` is one word to the reader, and the whole of `getUser`.
-    let mut found = having_terms(view, &terms);
+    let mut found = having_terms(view, &terms, text.contains([' ', '.', ':']));
     if terms != [words::whole(text)] {
-        found.extend(having_terms(view, &[words::whole(text)]));
+        found.extend(having_terms(view, &[words::whole(text)], false));
     }
     found
 }
 
-fn having_terms(view: &View, terms: &[Term]) -> Vec<NodeId> {
+fn having_terms(view: &View, terms: &[Term], or_owner: bool) -> Vec<NodeId> {
     let mut files = FxHashMap::<FileId, (usize, bool)>::default();
     for (index, &term) in terms.iter().enumerate() {
-        for posting in view.postings(term) {
+        for posting in view.postings(term).filter(|posting| or_owner || posting.presence.in_name()) {
             let entry =
                 if index == 0 { Some(files.entry(posting.file).or_default()) } else { files.get_mut(&posting.file) };
             if let Some((count, named)) = entry {
@@ -137,7 +137,9 @@ fn having_terms(view: &View, terms: &[Term]) -> Vec<NodeId> {
         let table = Terms::of(view.facts(file));
         hits.clear();
         for &term in terms {
-            table.hits(term, |hit| hits.extend((hit.in_name || hit.in_owner).then_some((hit.symbol, hit.in_name))));
+            table.hits(term, |hit| {
+                hits.extend((hit.in_name || or_owner && hit.in_owner).then_some((hit.symbol, hit.in_name)))
+            });
         }
         hits.sort_unstable();
         let whole =
@@ -164,7 +166,7 @@ impl Results<'_> {
             let role = [9.0, 4.0, 2.0, 0.0][Role::of(view, id) as usize];
             let minor =
                 is_data(node.kind) || node.kind == NodeKind::File || node.flags.contains(SymbolFlags::DECLARATION);
-            let uses = view.in_degree(id) as f32;
+            let uses = popularity(view, id) as f32;
             let central = 3.0 * uses / (uses + 6.0);
             let covered = 4.0 * (self.text.len() as f32 / name.len().max(1) as f32).min(1.0);
             let starts = name.get(..self.text.len()).is_some_and(|start| start.eq_ignore_ascii_case(self.text));

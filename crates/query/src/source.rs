@@ -42,6 +42,13 @@ impl Source {
         self.ends.len() as u32
     }
 
+    /// The first line that has `part` where the text before and after it is right.
+    pub fn find(&self, part: &str, is_right: impl Fn(&str, &str) -> bool) -> Option<u32> {
+        let mut places = memchr::memmem::find_iter(self.text.as_bytes(), part);
+        let at = places.find(|&at| is_right(&self.text[..at], &self.text[at + part.len()..]))?;
+        Some(1 + self.ends.partition_point(|&end| (end as usize) < at) as u32)
+    }
+
     /// Counted from 1, and without its line break. Empty past the end.
     pub fn line(&self, number: u32) -> &str {
         let Some(&end) = self.ends.get((number as usize).wrapping_sub(1)) else { return "" };

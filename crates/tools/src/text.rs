@@ -2,7 +2,7 @@
 
 use codegraph_facts::{FileFlags, FileId, NodeKind, words};
 use codegraph_index::{NodeId, View};
-use codegraph_query::role::family;
+use codegraph_query::role::{Role, family};
 use codegraph_query::source::clip;
 
 /// Adds a formatted line to a string.
@@ -86,6 +86,10 @@ pub fn note_partial(out: &mut String, view: &View, files: impl IntoIterator<Item
     }
 }
 
+pub fn is_production(path: &str) -> bool {
+    Role::of_path(path) == Role::Production
+}
+
 /// Names the skipped files that `concerns` picks.
 pub fn note_skipped(out: &mut String, view: &View, concerns: impl Fn(&str) -> bool) {
     let mut skipped = view.skipped();
@@ -99,8 +103,11 @@ pub fn note_skipped(out: &mut String, view: &View, concerns: impl Fn(&str) -> bo
 pub fn note_gaps(out: &mut String, view: &View, name: &str, home: Option<FileId>) {
     let holders = words::terms_of(name).pop().into_iter().flat_map(|term| view.postings(term)).map(|it| it.file);
     note_partial(out, view, holders.filter(|&file| home.is_none_or(|home| family(view, file) == family(view, home))));
+    let is_own = |path: &str| Role::of_path(path) != Role::Secondary;
     fn extension(path: &str) -> Option<&str> {
         path.rsplit_once('.').map(|(_, extension)| extension)
     }
-    note_skipped(out, view, |path| home.is_none_or(|home| extension(path) == extension(view.path(home))));
+    note_skipped(out, view, |path| {
+        is_own(path) && home.is_none_or(|home| extension(path) == extension(view.path(home)))
+    });
 }

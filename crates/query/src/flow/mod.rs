@@ -1,224 +1,189 @@
 //! Follows calls from one thing to another.
 //!
 //! Often a question names only its start. So the search goes forward from the likeliest starts, cheaply through
-//! functions that match the question, and keeps the paths that together cover most of its words.
+//! functions that match the question or lead to one that does, and keeps the paths whose two ends match it best.
 
+mod ends;
 mod matching;
+mod search;
 mod steps;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use codegraph_facts::SymbolFlags;
 use codegraph_index::{NodeId, View};
 use rustc_hash::FxHashMap;
 
+use ends::Ends;
 use matching::{Matching, Shares};
+pub use search::path;
+use search::{Reached, ancestry, grow};
 pub use steps::{Link, Step, Steps, body_of};
 
+use crate::order::descending;
 use crate::question::Question;
-use crate::rank::{Ranked, keep_best};
-use crate::relations::{is_code, members};
-use crate::{Role, Weights, paths};
+use crate::rank::Ranked;
+use crate::relations::popularity;
+use crate::{Weights, paths};
 
 /// A function on the way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hop {
     pub id: NodeId,
     /// The position of the hop that leads here, and how. A start has none.
     pub from: Option<(usize, Step)>,
+    /// The position of an earlier hop that this one leads on to, and how, if it ends another way there.
+    pub rejoins: Option<(usize, Step)>,
 }
 
-/// How many starts are tried, and how many functions are reached from them in all.
-const MAX_STARTS: usize = 6;
-const MAX_REACHED: usize = 1500;
+impl Hop {
+    fn new(id: NodeId, from: Option<(usize, Step)>) -> Self {
+        Self { id, from, rejoins: None }
+    }
+}
+
+/// How many functions are reached from all the starts together.
+const MAX_REACHED: usize = 1000;
 
 /// How many paths are kept as candidates for further branches.
 const MAX_PATHS: usize = 120;
 
+/// How many callers are put before a start that the question does not name.
+const MAX_LEAD_IN: usize = 3;
+
+/// How much dearer the best path's functions are made, to find another way between its ends.
+const DETOUR_COST: f32 = 6.0;
+
 /// The best path and then its branches, of at most `most` hops in all. Each hop comes after the one that leads to it.
 pub fn flow(view: &View, question: &Question<'_>, ranked: &[Ranked], weights: &Weights, most: usize) -> Vec<Hop> {
-    let mut matching = Matching::new(view, question, weights);
-    let (starts, mut steps) = (starts(view, question, ranked, &mut matching), Steps::new(view));
-    let named: Vec<NodeId> =
-        question.mentions.iter().skip(1).filter(|it| it.is_code).flat_map(|it| it.ids.clone()).collect();
-    let mut trees = Vec::new();
-    let mut ends: Vec<End> = Vec::new();
-    for &(start, fitness) in &starts {
-        let overall = matching.overall;
-        let tree = grow(
-            &mut steps,
-            &[start],
-            MAX_REACHED / starts.len().max(2),
-            |from, step| {
-                let folder = |id| paths::folder(view.path(view.node(id).file));
-                let away = weights.hop_away * f32::from(folder(from) != folder(step.to));
-                let hub = weights.hop_hub * (1.0 + view.in_degree(step.to) as f32 / 4.0).log2();
-                Some(
-                    (step.cost(weights) + away + hub)
-                        / (1.0 + weights.hop_relevant * matching.of(step.to).dot(&overall)),
-                )
-            },
-            |_| false,
-        );
-        // Each is the words that the path up to a function covers, and the sum of its functions' own matches.
-        let mut so_far: Vec<(Shares, f32)> = Vec::with_capacity(tree.len());
-        for (index, reached) in tree.iter().enumerate() {
-            let own = matching.of(reached.hop.id);
-            let (before, along) = reached.hop.from.map(|(parent, _)| so_far[parent]).unwrap_or_default();
-            so_far.push((before.with(&own, f32::max), along + own.dot(&overall)));
-            let way = so_far[index].0.dot(&overall) + weights.flow_along * so_far[index].1.min(2.0)
-                - weights.hop * reached.cost;
-            let is_named = index > 0 && named.contains(&reached.hop.id);
-            let worth = weights.flow_start * fitness + way + weights.flow_end * f32::from(is_named);
-            ends.push(End { tree: trees.len(), index, worth: worth - if index == 0 { 0.3 } else { 0.0 }, own });
-        }
+    let (mut matching, mut steps) = (Matching::new(view, question, weights), Steps::new(view));
+    let ends = Ends::find(view, question, ranked, weights, &mut matching, &mut steps);
+    let mut finder = Finder { view, weights, ends: &ends, matching, friction: FxHashMap::default() };
+    let (mut trees, mut paths) = (Vec::new(), Vec::new());
+    let total: f32 = ends.starts.iter().map(|start| start.1.powi(4)).sum();
+    for &(start, fitness) in &ends.starts {
+        let share = (MAX_REACHED as f32 * fitness.powi(4) / total.max(1.5)) as usize;
+        let tree = grow(&mut steps, &[start], share, |from, step| Some(finder.cost(from, step)), |_| false);
+        finder.value_paths(&tree, trees.len(), fitness, &mut paths);
         trees.push(tree);
     }
+    let mut ending = finder.matching.ending;
+    let value = |path: &Path, ending: &Shares| path.worth + weights.flow_end * path.own.dot(ending);
+    paths.sort_by_cached_key(|path| descending(value(path, &ending)));
+    paths.retain(|path| ancestry(&trees[path.tree], path.index).nth(most).is_none());
+    paths.truncate(MAX_PATHS);
+    let Some(best) = paths.first() else { return Vec::new() };
+    let top = value(best, &ending);
 
-    let mut ending = matching.ending;
-    let value = |end: &End, ending: &Shares| end.worth + weights.flow_end * end.own.dot(ending);
-    ends.sort_by(|a, b| value(b, &ending).total_cmp(&value(a, &ending)));
-    ends.truncate(MAX_PATHS);
-    let mut hops: Vec<Hop> = Vec::new();
-    let floor = ends.first().map_or(0.0, |best| 0.55 * value(best, &ending));
-    loop {
-        let position = |id| hops.iter().position(|hop| hop.id == id);
-        let fresh =
-            |end: &End| ancestry(&trees[end.tree], end.index).take_while(|hop| position(hop.id).is_none()).count();
-        let price = |count: usize| if hops.is_empty() { 0.0 } else { weights.flow_branch * count as f32 };
-        let fitting =
-            ends.iter().map(|end| (end, fresh(end))).filter(|&(_, count)| count > 0 && hops.len() + count <= most);
-        let valued = fitting.map(|(end, count)| (end, count, value(end, &ending) - price(count)));
-        let Some((end, count, _)) = valued.filter(|it| it.2 >= floor).min_by(|a, b| b.2.total_cmp(&a.2)) else { break };
-        let path: Vec<Hop> = ancestry(&trees[end.tree], end.index).take(count + 1).collect();
-        let mut previous = path.get(count).and_then(|joint| position(joint.id));
-        for hop in path[..count].iter().rev() {
-            hops.push(Hop { id: hop.id, from: previous.zip(hop.from.map(|(_, step)| step)) });
-            previous = Some(hops.len() - 1);
-        }
-        ending = ending.with(&end.own, |worth, had| worth * (1.0 - had * (1.0 - weights.flow_repeat)));
+    let mut hops = Vec::new();
+    graft(&mut hops, ancestry(&trees[best.tree], best.index).collect());
+    let (first, last) = (hops[0].id, hops[hops.len() - 1].id);
+    let detour_cost = |from, step: &Step| {
+        let is_taken = step.to != last && hops.iter().any(|hop| hop.id == step.to);
+        let is_sure = matches!(step.link, Link::Call | Link::Dispatch(_) | Link::Passed);
+        (is_taken || is_sure).then(|| finder.cost(from, step) * if is_taken { DETOUR_COST } else { 1.0 })
+    };
+    let detour = grow(&mut steps, &[first], MAX_REACHED / 3, detour_cost, |id| id == last);
+    for _ in 0..if ends.is_anchored { 0 } else { MAX_LEAD_IN.min(most - hops.len()) } {
+        let Some((caller, step)) = ends::sole_caller(view, &hops, &mut steps) else { break };
+        hops.iter_mut().for_each(|hop| hop.from = Some(hop.from.map_or((0, step), |(from, step)| (from + 1, step))));
+        hops.insert(0, Hop::new(caller, None));
     }
-    hops
+    if detour.last().is_some_and(|end| end.hop.id == last) {
+        let way: Vec<Hop> = ancestry(&detour, detour.len() - 1).collect();
+        if way.iter().filter(|hop| position(&hops, hop.id).is_none()).count()
+            <= (most - hops.len()).min(weights.flow_other_way as usize)
+        {
+            graft(&mut hops, way);
+        }
+    }
+
+    // Each further branch is the one that adds most for its new functions.
+    let mut latest = best;
+    loop {
+        ending = ending.with(&latest.own, |worth, had| worth * (1.0 - had * weights.flow_repeat_decay));
+        let fresh = |path: &Path| {
+            ancestry(&trees[path.tree], path.index).take_while(|hop| position(&hops, hop.id).is_none()).count()
+        };
+        let fitting =
+            paths.iter().map(|path| (path, fresh(path))).filter(|&(_, count)| count > 0 && hops.len() + count <= most);
+        let valued =
+            fitting.map(|(path, count)| (path, count, value(path, &ending) - weights.flow_branch * count as f32));
+        let is_on_topic = |path: &Path| path.own.dot(&finder.matching.overall) >= weights.flow_least_match;
+        let worthy = valued.filter(|it| it.2 >= top - weights.flow_floor && is_on_topic(it.0));
+        let Some((path, count, _)) = worthy.min_by(|a, b| b.2.total_cmp(&a.2)) else { return hops };
+        graft(&mut hops, ancestry(&trees[path.tree], path.index).take(count + 1).collect());
+        latest = path;
+    }
+}
+
+fn position(hops: &[Hop], id: NodeId) -> Option<usize> {
+    hops.iter().position(|hop| hop.id == id)
+}
+
+/// Adds those hops of a path that are new. The path is given from its end back.
+fn graft(hops: &mut Vec<Hop>, path: Vec<Hop>) {
+    let (known, mut previous) = (hops.len(), None);
+    for hop in path.into_iter().rev() {
+        let step = hop.from.map(|(_, step)| step);
+        let place = position(hops, hop.id);
+        match (place, previous) {
+            (None, _) => hops.push(Hop::new(hop.id, previous.zip(step))),
+            (Some(place), Some(previous)) if previous >= known => {
+                hops[previous].rejoins = step.map(|step| (place, step))
+            }
+            _ => {}
+        }
+        previous = place.or(Some(hops.len() - 1));
+    }
 }
 
 /// A path, known by its last function.
-struct End {
+struct Path {
     tree: usize,
     index: usize,
-    /// All of its worth but that of its last function as an end.
+    /// All of its worth but for how well that function matches the question's end.
     worth: f32,
     own: Shares,
 }
 
-/// Where the flow may begin, each with how well it fits, the best as 1.
-fn starts(view: &View, question: &Question<'_>, ranked: &[Ranked], matching: &mut Matching<'_>) -> Vec<(NodeId, f32)> {
-    let runs = |&id: &NodeId| {
-        let node = view.node(id);
-        is_code(node.kind) && !node.flags.intersects(SymbolFlags::ABSTRACT | SymbolFlags::DECLARATION)
-    };
-    let opening_ends = question.words.get(question.words.len() / 2).map_or(0, |word| word.at);
-    let early = || question.mentions.iter().filter(|mention| mention.at <= opening_ends);
-    let anchor = early().find(|mention| mention.is_code && !mention.ids.is_empty());
-    let mut named: Vec<(NodeId, f32)> = Vec::new();
-    for mention in anchor.into_iter().chain(early().filter(|_| anchor.is_none())).filter(|it| it.ids.len() <= 200) {
-        for &id in &mention.ids {
-            let inside =
-                if view.node(id).kind.is_type() { members(view, id) } else { crate::relations::overriders(view, id) };
-            named.push((body_of(view, id), mention.stress / 2.0));
-            named.extend(inside.into_iter().map(|member| (body_of(view, member), mention.stress / 4.0)));
-        }
-    }
-    named.retain(|entry| runs(&entry.0));
-    if anchor.is_none() || named.is_empty() {
-        named.extend(ranked.iter().map(|it| it.id).filter(runs).map(|id| (id, 0.0)));
-    }
-    if named.iter().any(|entry| Role::of(view, entry.0) == Role::Production) {
-        named.retain(|entry| Role::of(view, entry.0) == Role::Production);
-    }
-    let mut best = FxHashMap::<NodeId, f32>::default();
-    for (id, stated) in named {
-        let shares = matching.of(id);
-        let public =
-            0.03 * f32::from(crate::dead::is_exported(view, id)) + 0.015 * (1.0 + view.in_degree(id) as f32).log2();
-        let fitness = stated + shares.dot(&matching.opening) + 0.3 * shares.dot(&matching.overall) + public;
-        best.entry(id).and_modify(|known| *known = known.max(fitness)).or_insert(fitness);
-    }
-    let mut starts: Vec<(NodeId, f32)> = best.into_iter().collect();
-    keep_best(view, &mut starts, MAX_STARTS);
-    let top = starts.first().map_or(1.0, |entry| entry.1.max(f32::MIN_POSITIVE));
-    starts.into_iter().map(|(id, fitness)| (id, fitness / top)).filter(|entry| entry.1 > 0.5).collect()
+struct Finder<'a> {
+    view: &'a View,
+    weights: &'a Weights,
+    ends: &'a Ends,
+    matching: Matching<'a>,
+    /// For each function met: what stepping to it costs, what that is divided by, and its folder.
+    friction: FxHashMap<NodeId, (f32, f32, &'a str)>,
 }
 
-struct Reached {
-    hop: Hop,
-    cost: f32,
-}
+impl Finder<'_> {
+    fn cost(&mut self, from: NodeId, step: &Step) -> f32 {
+        let (view, weights, overall) = (self.view, self.weights, self.matching.overall);
+        let [(_, _, here), (friction, promise, there)] = [from, step.to].map(|id| {
+            *self.friction.entry(id).or_insert_with(|| {
+                let hub = weights.hop_hub * (1.0 + popularity(view, id) as f32 / 4.0).log2();
+                let promise = weights.hop_relevant * self.matching.of(id).dot(&overall)
+                    + weights.hop_toward * self.ends.nearness(id);
+                (hub, 1.0 + promise, paths::folder(view.path(view.node(id).file)))
+            })
+        });
+        (step.cost(weights) + friction + weights.hop_away * f32::from(here != there)) / promise
+    }
 
-fn ancestry(tree: &[Reached], index: usize) -> impl Iterator<Item = Hop> {
-    std::iter::successors(Some(tree[index].hop), |hop| hop.from.map(|(parent, _)| tree[parent].hop))
-}
-
-/// The cheapest way to each of the `most` nearest functions, by Dijkstra's method. It stops at a goal.
-fn grow(
-    steps: &mut Steps<'_>,
-    starts: &[NodeId],
-    most: usize,
-    mut cost_of: impl FnMut(NodeId, &Step) -> Option<f32>,
-    is_goal: impl Fn(NodeId) -> bool,
-) -> Vec<Reached> {
-    let mut offers: Vec<Hop> = starts.iter().map(|&id| Hop { id, from: None }).collect();
-    // Costs are never negative, so their bits are in their order. Equal ones go by when they were offered.
-    let mut queue: BinaryHeap<_> = (0..offers.len()).map(|offer| Reverse((0u32, offer))).collect();
-    let mut cheapest: FxHashMap<NodeId, f32> = starts.iter().map(|&id| (id, 0.0)).collect();
-    let mut tree: Vec<Reached> = Vec::new();
-    while let Some(Reverse((bits, offer))) = queue.pop() {
-        let (hop, cost) = (offers[offer], f32::from_bits(bits));
-        if cost > cheapest[&hop.id] {
-            continue;
-        }
-        tree.push(Reached { hop, cost });
-        if tree.len() >= most || hop.from.is_some() && is_goal(hop.id) {
-            break;
-        }
-        for step in steps.from(hop.id).iter() {
-            let known = cheapest.get(&step.to).copied().unwrap_or(f32::INFINITY);
-            if let Some(cost) =
-                (known > cost).then(|| cost_of(hop.id, step)).flatten().map(|more| cost + more).filter(|&it| it < known)
-            {
-                cheapest.insert(step.to, cost);
-                queue.push(Reverse((cost.to_bits(), offers.len())));
-                offers.push(Hop { id: step.to, from: Some((tree.len() - 1, *step)) });
-            }
+    /// Values the path to each function of a tree.
+    fn value_paths(&mut self, tree: &[Reached], number: usize, fitness: f32, paths: &mut Vec<Path>) {
+        let (weights, overall) = (self.weights, self.matching.overall);
+        // For each function: the words that the way to it covers, the sum of its matches, and its doubtful steps.
+        let mut so_far: Vec<(Shares, f32, f32)> = Vec::with_capacity(tree.len());
+        for (index, Reached { hop, cost }) in tree.iter().enumerate() {
+            let own = self.matching.of(hop.id);
+            let (covered, along, doubt) = hop.from.map(|(parent, _)| so_far[parent]).unwrap_or_default();
+            let doubt = doubt + hop.from.map_or(0.0, |(_, step)| step.cost(weights) - 1.0);
+            let ranks = weights.flow_ranked * self.ends.standing.get(&hop.id).unwrap_or(&0.0);
+            let (covered, along) =
+                (covered.with(&own, f32::max), along + weights.flow_along * own.dot(&overall) + ranks);
+            so_far.push((covered, along, doubt));
+            let way = weights.flow_covered * covered.dot(&overall) + along.min(weights.flow_along_most);
+            let price = weights.hop * cost + weights.flow_doubt * doubt + f32::from(index == 0);
+            let as_end = weights.flow_end * f32::from(self.ends.named.contains(&hop.id));
+            paths.push(Path { tree: number, index, worth: weights.flow_start * fitness + way + as_end - price, own });
         }
     }
-    tree
-}
-
-/// The surest short way from any of some functions or types to any of some others, among the `most` nearest.
-pub fn path(steps: &mut Steps<'_>, view: &View, from: &[NodeId], to: &[NodeId], most: usize) -> Option<Vec<Hop>> {
-    let bodies = |ids: &[NodeId]| -> Vec<NodeId> {
-        let mut all: Vec<NodeId> =
-            crate::impact::with_members(view, ids).into_iter().map(|id| body_of(view, id)).collect();
-        let abstract_ones = all.iter().filter(|&&id| view.node(id).flags.contains(SymbolFlags::ABSTRACT));
-        all.extend(abstract_ones.flat_map(|&id| crate::relations::overriders(view, id)).collect::<Vec<_>>());
-        crate::relations::sort_by_place(view, &mut all);
-        all
-    };
-    let (mut from, to, weights) = (bodies(from), bodies(to), Weights::default());
-    from.retain(|id| !to.contains(id));
-    let cost = |_, step: &Step| match step.link {
-        Link::Shared(..) => None,
-        // A guess is worth several certain calls.
-        Link::Possible => Some(3.0 * step.cost(&weights)),
-        _ => Some(step.cost(&weights)),
-    };
-    let tree = grow(steps, &from, most.saturating_add(from.len()), cost, |id| to.contains(&id));
-    tree.last().filter(|last| to.contains(&last.hop.id))?;
-    let mut hops: Vec<Hop> = ancestry(&tree, tree.len() - 1).collect();
-    hops.reverse();
-    for (index, hop) in hops.iter_mut().enumerate() {
-        hop.from = hop.from.map(|(_, step)| (index - 1, step));
-    }
-    Some(hops)
 }

@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
-use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags};
+use codegraph_facts::terms::{Term, Terms};
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, words};
 use codegraph_index::{Edge, NodeId, Possible, View};
 use rustc_hash::FxHashMap;
 
 use crate::calls::candidates;
 use crate::relations::{
-    Receiver, can_dispatch, is_called_implicitly, is_code, is_data, members, overriders, place, receiver_at,
+    Receiver, can_dispatch, is_called_implicitly, is_code, is_data, members, overridden, overriders, owner, place,
+    popularity, receiver_at,
 };
-use crate::{Role, Weights};
+use crate::{Role, Sources, Weights, paths};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub to: NodeId,
     pub link: Link,
@@ -20,6 +22,8 @@ pub struct Step {
     pub line: u32,
     /// How many functions that line could lead to in this way.
     pub choices: usize,
+    /// The same, with each counted by how likely it is against the target.
+    rivals: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,13 +35,25 @@ pub enum Link {
     Possible,
     /// The target is defined here or handed on, to be called later.
     Passed,
-    /// This type is made here, and the language or a library calls the target on it.
+    /// This type is made here or is in the signature, and the language or a library calls the target on it.
     Implicit(NodeId),
     /// Both use this field or variable, the target at this line.
     Shared(NodeId, u32),
+    /// The same, where what the field holds is called.
+    Stored(NodeId, u32),
+}
+
+impl Link {
+    /// The line in the target, if no call leads there.
+    pub fn hand_over(self) -> Option<u32> {
+        if let Self::Shared(_, line) | Self::Stored(_, line) = self { Some(line) } else { None }
+    }
 }
 
 impl Step {
+    fn among(choices: usize, to: NodeId, link: Link, line: u32) -> Self {
+        Self { to, link, line, choices, rivals: choices as f32 }
+    }
     /// In certain calls.
     pub fn cost(&self, weights: &Weights) -> f32 {
         let of_link = match self.link {
@@ -46,13 +62,20 @@ impl Step {
             Link::Possible => weights.hop_possible,
             Link::Passed | Link::Implicit(_) => weights.hop_indirect,
             Link::Shared(..) => weights.hop_shared,
+            Link::Stored(..) => weights.hop_stored,
         };
-        of_link + weights.hop_choice * (self.choices as f32).log2()
+        of_link + weights.hop_choice * self.rivals.log2()
     }
 }
 
 /// A name with more definitions than this gives no hint of which one runs.
 const MAX_CHOICES: usize = 80;
+
+/// How much likelier a member is to run if the caller has the name of its type.
+const NAMED_ODDS: f32 = 20.0;
+
+/// A call by name is followed only to where it goes at least once in so many times.
+const MAX_RIVALS: f32 = 16.0;
 
 /// A field with more users than this is common state, and no hand-over.
 const MAX_SHARERS: usize = 8;
@@ -65,13 +88,16 @@ pub struct Steps<'a> {
     named: FxHashMap<&'a str, Rc<[NodeId]>>,
     /// The overrides of a function, or the implicitly called members of a type.
     indirect: FxHashMap<NodeId, Rc<[NodeId]>>,
+    /// The term for the name of a member's type.
+    owners: FxHashMap<NodeId, Option<Term>>,
     roles: FxHashMap<FileId, Role>,
+    sources: Sources<'a>,
 }
 
 impl<'a> Steps<'a> {
     pub fn new(view: &'a View) -> Self {
-        let (known, possible, named, indirect, roles) = Default::default();
-        Self { view, known, possible, named, indirect, roles }
+        let (known, possible, named, indirect, owners, roles) = Default::default();
+        Self { view, known, possible, named, indirect, owners, roles, sources: Sources::new(view) }
     }
 
     /// In the order of the source.
@@ -93,21 +119,17 @@ impl<'a> Steps<'a> {
                 let found = self.worth_following(candidates(view, call.name, node.file));
                 self.named.insert(call.name, found);
             }
-            let targets = &self.named[call.name];
-            steps.extend(targets.iter().map(|&to| Step {
-                to,
-                link: Link::Possible,
-                line: call.line,
-                choices: targets.len(),
-            }));
+            let targets = self.named[call.name].clone();
+            self.fork(id, call.line, &targets, Link::Possible, &mut steps);
         }
+        self.protocols(id, &mut steps);
 
         let symbols = view.facts(node.file).symbols();
         let end = view.symbol(id).end_line;
         let later = view.nodes_of(node.file).zip(symbols).skip(node.symbol.index() + 1);
         for (inner, symbol) in later.take_while(|(_, symbol)| symbol.start_line <= end) {
             if { symbol.parent } == node.symbol && is_code(inner.kind) {
-                steps.push(Step { to: inner.id, link: Link::Passed, line: symbol.name_line, choices: 1 });
+                steps.push(Step::among(1, inner.id, Link::Passed, symbol.name_line));
             }
         }
         steps.retain(|step| step.to != id);
@@ -117,7 +139,7 @@ impl<'a> Steps<'a> {
     fn along(&mut self, edge: &Edge, steps: &mut Vec<Step>) {
         let (view, target, line) = (self.view, self.view.node(edge.target), edge.line);
         let mut add = |targets: &[NodeId], link: &dyn Fn(NodeId) -> Link| {
-            steps.extend(targets.iter().map(|&to| Step { to, link: link(to), line, choices: targets.len() }));
+            steps.extend(targets.iter().map(|&to| Step::among(targets.len(), to, link(to), line)));
         };
         if !(edge.kind.is_call() || matches!(edge.kind, EdgeKind::References | EdgeKind::Decorates)) {
             return;
@@ -125,33 +147,74 @@ impl<'a> Steps<'a> {
         let is_constructor = |id| view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR);
         if is_code(target.kind) {
             let is_call = edge.kind.is_call() || target.kind == NodeKind::Property;
-            if !target.flags.contains(SymbolFlags::ABSTRACT) {
-                add(&[body_of(view, target.id)], &|_| if is_call { Link::Call } else { Link::Passed });
-            }
+            let body = Some(body_of(view, target.id)).filter(|&body| has_body(view, body));
+            add(body.as_slice(), &|_| if is_call { Link::Call } else { Link::Passed });
             let mut overrides = if is_constructor(target.id) { Vec::new() } else { self.indirect(target.id).to_vec() };
             if !overrides.is_empty() && receiver_at(view, edge.file, line, edge.column) != Receiver::Other {
                 overrides.retain(|&other| can_dispatch(view, edge, other));
             }
-            add(&overrides, &|_| Link::Dispatch(target.id));
-        }
-        if edge.kind == EdgeKind::Instantiates {
-            let made = if target.kind.is_type() { Some(target.id) } else { crate::relations::owner(view, target.id) };
-            if let Some(made) = made {
-                let (constructors, others): (Vec<_>, Vec<_>) =
-                    self.indirect(made).iter().partition(|&&id| is_constructor(id));
-                add(if made == target.id { &constructors } else { &[] }, &|_| Link::Call);
-                add(&others, &|_| Link::Implicit(made));
-            }
+            self.fork(edge.source, line, &overrides, Link::Dispatch(target.id), steps);
+        } else if target.kind.is_type()
+            && (edge.kind == EdgeKind::Instantiates || line == view.symbol(edge.source).name_line)
+        {
+            let implicit: Vec<NodeId> =
+                self.indirect(target.id).iter().copied().filter(|&id| !is_constructor(id)).collect();
+            add(&implicit, &|_| Link::Implicit(target.id));
         } else if is_data(target.kind)
             && target.kind != NodeKind::EnumMember
-            && view.in_degree(target.id) <= 3 * MAX_SHARERS
+            && popularity(view, target.id) <= 3 * MAX_SHARERS
         {
             let mut users: Vec<Edge> = view.incoming(target.id).filter(|it| it.source != edge.source).collect();
             users.sort_unstable_by_key(|it| (place(view, it.source), it.line));
             users.dedup_by_key(|it| it.source);
+            let link = if edge.kind == EdgeKind::Calls { Link::Stored } else { Link::Shared };
             let sharers = self.worth_following(users.iter().map(|it| it.source).collect());
             let at = |to| users.iter().find(|it| it.source == to).map_or(0, |it| it.line);
-            add(if sharers.len() <= MAX_SHARERS { &sharers } else { &[] }, &|to| Link::Shared(target.id, at(to)));
+            add(if sharers.len() <= MAX_SHARERS { &sharers } else { &[] }, &|to| link(target.id, at(to)));
+        }
+    }
+
+    /// Steps to functions of which one runs. Variables are named after their types, so `template.render()` is likelier
+    /// to run `Template.render` than any other.
+    fn fork(&mut self, from: NodeId, line: u32, targets: &[NodeId], link: Link, steps: &mut Vec<Step>) {
+        let (view, node) = (self.view, self.view.node(from));
+        let terms = Terms::of(view.facts(node.file));
+        let odds = |&target: &NodeId| {
+            let owner =
+                *self.owners.entry(target).or_insert_with(|| words::terms_of(view.name(owner(view, target)?)).pop());
+            let mut is_named = false;
+            owner
+                .into_iter()
+                .for_each(|term| terms.hits(term, |hit| is_named |= hit.symbol == node.symbol && hit.count > 0));
+            let (here, there) = (view.path(node.file), view.path(view.node(target).file));
+            let of_place = 1 + u8::from(paths::folder(here) == paths::folder(there)) + 2 * u8::from(here == there);
+            f32::from(of_place) * if is_named { NAMED_ODDS } else { 1.0 }
+        };
+        let odds: Vec<f32> = if targets.len() > 1 { targets.iter().map(odds).collect() } else { vec![1.0] };
+        let total: f32 = odds.iter().sum();
+        // Every override does run from a call of its base, but most namesakes never run from a call by name.
+        let least = if link == Link::Possible { total / MAX_RIVALS } else { 0.0 };
+        let likely = targets.iter().zip(odds).filter(|entry| entry.1 >= least);
+        steps.extend(likely.map(|(&to, odds)| Step { to, link, line, choices: targets.len(), rivals: total / odds }));
+    }
+
+    /// Steps to the members that a method's own syntax runs, as `with self:` runs `__exit__`.
+    fn protocols(&mut self, id: NodeId, steps: &mut Vec<Step>) {
+        const PROTOCOLS: [(&str, &str); 5] = [
+            ("__enter__", "with self:"),
+            ("__exit__", "with self:"),
+            ("__iter__", " in self:"),
+            ("__iter__", "list(self)"),
+            ("__call__", " self("),
+        ];
+        let view = self.view;
+        let Some(holder) = view.parent(id).filter(|&it| view.node(it).kind == NodeKind::Class) else { return };
+        for &member in self.indirect(holder).iter() {
+            for (_, syntax) in PROTOCOLS.iter().filter(|protocol| protocol.0 == view.name(member)) {
+                let (source, symbol) = (self.sources.of(view.node(id).file), view.symbol(id));
+                let line = (symbol.name_line + 1..=symbol.end_line).find(|&line| source.line(line).contains(syntax));
+                steps.extend(line.map(|line| Step::among(1, member, Link::Implicit(holder), line)));
+            }
         }
     }
 
@@ -166,22 +229,50 @@ impl<'a> Steps<'a> {
         self.indirect[&id].clone()
     }
 
-    /// Those that are production code with a body, by place; none if there are too many.
+    /// The functions that call this one, hand it on, or may call it; none if there are too many.
+    pub fn callers(&mut self, id: NodeId) -> Rc<[NodeId]> {
+        let view = self.view;
+        let called =
+            [id].into_iter().chain(overridden(view, id)).filter(|&it| view.incoming(it).nth(5 * MAX_CHOICES).is_none());
+        let edges = called
+            .flat_map(|it| view.incoming(it))
+            .filter(|it| matches!(it.kind, EdgeKind::Calls | EdgeKind::References));
+        let mut callers: Vec<NodeId> = edges.map(|edge| edge.source).chain(view.parent(id)).collect();
+        let by_name = view.possible_named(view.name(id)).filter(|it| it.kind.is_call()).take(MAX_CHOICES + 1);
+        let by_name: Vec<NodeId> = by_name.map(|it| it.source).collect();
+        callers.extend(by_name.iter().filter(|_| by_name.len() <= MAX_CHOICES));
+        self.worth_following(callers)
+    }
+
+    /// Whether a symbol is production code with a body.
+    pub fn is_worth_following(&mut self, id: NodeId) -> bool {
+        let (view, node) = (self.view, self.view.node(id));
+        has_body(view, id)
+            && !node.flags.contains(SymbolFlags::TEST)
+            && *self.roles.entry(node.file).or_insert_with(|| Role::of_file(view, node.file)) <= Role::Secondary
+    }
+
+    /// Those that are worth following, by place; none if there are too many.
     fn worth_following(&mut self, mut ids: Vec<NodeId>) -> Rc<[NodeId]> {
         let view = self.view;
-        ids.retain(|&id| {
-            let node = view.node(id);
-            is_code(node.kind)
-                && !node.flags.intersects(SymbolFlags::TEST | SymbolFlags::ABSTRACT | SymbolFlags::DECLARATION)
-                && *self.roles.entry(node.file).or_insert_with(|| Role::of_file(view, node.file)) <= Role::Secondary
-        });
+        ids.sort_unstable();
+        ids.dedup();
+        ids.retain(|&id| self.is_worth_following(id));
         if ids.len() > MAX_CHOICES {
             ids.clear();
         }
         ids.sort_by_cached_key(|&id| place(view, id));
-        ids.dedup();
         ids.into()
     }
+}
+
+pub(super) fn has_body(view: &View, id: NodeId) -> bool {
+    let node = view.node(id);
+    let is_signature =
+        || view.parent(id).is_some_and(|it| matches!(view.node(it).kind, NodeKind::Interface | NodeKind::TypeAlias));
+    is_code(node.kind)
+        && !node.flags.intersects(SymbolFlags::ABSTRACT | SymbolFlags::DECLARATION)
+        && !(node.kind == NodeKind::Property && is_signature())
 }
 
 /// The definition of a prototype, if the project has one.

@@ -1,5 +1,7 @@
 //! What kind of answer a question wants, and which of its words only say so.
 
+use codegraph_facts::words::is_stop_word;
+
 use super::Mention;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +32,24 @@ impl Intent {
         let has = |list: &str| words.iter().any(|word| is_in(list, word));
         let follows =
             |first: &str, second: &str| words.windows(2).any(|it| is_in(first, &it[0]) && is_in(second, &it[1]));
-        let named = mentions.iter().filter(|mention| mention.is_code).count();
+        let is_named = |token: &&str| {
+            let at = token.as_ptr() as usize - text.as_ptr() as usize;
+            let is_here = |mention: &&Mention<'_>| (at..at + token.len()).contains(&mention.at);
+            mentions
+                .iter()
+                .find(is_here)
+                .is_some_and(|it| it.is_code || token.starts_with(char::is_uppercase) && !it.ids.is_empty())
+        };
+        let named = text.split_whitespace().filter(is_named).count();
+        let is_prose = |token: &str| token != "and" && is_stop_word(token) || is_chatter(token) || token.ends_with(':');
         let known = mentions.iter().filter(|mention| !mention.ids.is_empty()).count();
         if has(LAYOUT) && only(LAYOUT) {
             Self::Overview
         } else if has(UNUSED) && only(UNUSED) {
             Self::Dead
+        } else if named == 0 && words.last().is_some_and(|last| is_in("work works handled implemented done", last)) {
+            // "How does caching work?" has neither a start nor an end.
+            Self::Topic
         } else if words.first().is_some_and(|first| first == "trace")
             || follows("how", "does do is are did") && !follows("do", "i we you")
             || words.first().is_some_and(|first| first == "how") && !follows("how", "to can do should many")
@@ -45,7 +59,8 @@ impl Intent {
             || [" -> ", "→", " => "].iter().any(|arrow| text.contains(arrow)) && count <= 2 * known + 1 && known > 1
         {
             Self::Flow
-        } else if named > 0 && 3 * named >= 2 * count || count == 1 && known == 1 {
+        } else if named > 0 && 2 * named >= count && !text.split_whitespace().any(is_prose) || count == 1 && known == 1
+        {
             Self::Names
         } else {
             Self::Topic
@@ -84,7 +99,7 @@ pub(super) fn is_filler(word: &str, intent: Intent) -> bool {
         word,
         "get" | "gets" | "end" | "ends" | "ended" | "up" | "reach" | "reaches" | "lead" | "leads" | "flow" | "flows"
             | "work" | "works" | "out" | "happen" | "happens" | "go" | "goes" | "cause" | "causes" | "relate"
-            | "relates" | "turn" | "turns" | "trace" | "Trace" | "make" | "makes" | "way" | "where" | "do"
+            | "relates" | "turn" | "turns" | "trace" | "Trace" | "make" | "makes" | "way" | "do" | "handled" | "implemented" | "done"
     );
     intent == Intent::Flow && of_flows() || word.len() <= 10 && matches!(
         word.to_ascii_lowercase().as_str(),
@@ -92,6 +107,19 @@ pub(super) fn is_filler(word: &str, intent: Intent) -> bool {
             | "don" | "eventually" | "having" | "hello" | "here" | "hi" | "however" | "into" | "isn" | "just" | "like"
             | "ll" | "maybe" | "me" | "might" | "my" | "please" | "probably" | "really" | "seem" | "seems" | "should"
             | "shouldn" | "something" | "thanks" | "them" | "think" | "those" | "through" | "ve" | "very" | "wasn"
-            | "won"
+            | "who" | "won"
+    )
+}
+
+/// Whether a word is one that any report or commit has, whatever it is about.
+#[rustfmt::skip]
+pub(super) fn is_chatter(word: &str) -> bool {
+    word.len() <= 12 && matches!(
+        word.to_ascii_lowercase().as_str(),
+        "add" | "added" | "adding" | "allow" | "avoid" | "broken" | "bug" | "can" | "cannot" | "cause" | "causes"
+            | "correct" | "correctly" | "crash" | "crashes" | "do" | "fail" | "fails" | "feat" | "fix" | "fixed"
+            | "fixes" | "implement" | "improve" | "incorrect" | "incorrectly" | "instead" | "issue" | "make" | "no"
+            | "not" | "problem" | "properly" | "regression" | "support" | "unexpected" | "use" | "used" | "uses"
+            | "using" | "work" | "working" | "works" | "wrong" | "handled" | "implemented" | "happen" | "happens"
     )
 }

@@ -3,6 +3,7 @@
 use codegraph_facts::{NodeKind, words};
 use codegraph_index::{NodeId, View};
 
+use super::intent::{Intent, is_chatter, is_filler};
 use crate::Weights;
 use crate::lookup::{Case, lookup, parts, qualified};
 
@@ -34,7 +35,11 @@ pub(super) fn read<'a>(view: &View, text: &'a str, weights: &Weights) -> Vec<Men
         let opens_sentence =
             before.trim_end().is_empty() || before.trim_end_matches(' ').ends_with(['.', '\n', ':', '?']);
         let is_proper = chunk.starts_with(char::is_uppercase) && !opens_sentence;
-        let is_hint = (at < title_end || is_proper) && chunk.len() > 2 && !words::is_stop_word(&chunk.to_lowercase());
+        let is_hint = (at < title_end || is_proper)
+            && (chunk.len() > 2 || is_proper && chunk != "I")
+            && !words::is_stop_word(&chunk.to_lowercase())
+            && (is_proper || !is_chatter(chunk) && !is_filler(chunk, Intent::Flow))
+            && !chunk.eq_ignore_ascii_case("where");
         let is_path = chunk.contains(['/', '\\']);
         if all.len() >= MAX_MENTIONS {
             break;

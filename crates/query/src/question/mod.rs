@@ -4,7 +4,9 @@ mod intent;
 mod mentions;
 mod traces;
 
-use codegraph_facts::terms::{Presence, Term};
+use std::ops::Range;
+
+use codegraph_facts::terms::Term;
 use codegraph_facts::{FileId, words};
 use codegraph_index::{Posting, View};
 use rustc_hash::FxHashMap;
@@ -39,6 +41,7 @@ pub struct Word<'a> {
     pub at: usize,
     /// How much the question stresses it.
     pub stress: f32,
+    repeats: usize,
     /// BM25's inverse document frequency among files.
     pub file_rarity: f32,
     /// The same among symbols.
@@ -76,49 +79,81 @@ impl<'a> Question<'a> {
     }
 
     fn add_words(&mut self, view: &View, text: &'a str, weights: &Weights) {
-        let title_end = text.find('\n').unwrap_or(0);
-        let mut counts: Vec<f32> = Vec::new();
+        let title_end = text.find('\n').unwrap_or(text.len());
+        let mut previous: Option<Range<usize>> = None;
         for range in words::identifiers(text.as_bytes()).filter(|range| range.len() <= words::MAX_IDENTIFIER) {
             let (identifier, at) = (&text[range.clone()], range.start);
-            if intent::is_filler(identifier, self.intent) && !text[range.end..].starts_with('(') {
+            let is_filler =
+                intent::is_filler(identifier, self.intent) || at == 0 && matches!(identifier, "where" | "Where");
+            if is_filler && !text[range.end..].starts_with('(') {
                 continue;
             }
+            let of_place = if at < title_end && title_end < text.len() { weights.title } else { 1.0 };
+            let stress = of_place * if intent::is_chatter(identifier) { weights.chatter } else { 1.0 };
             let pieces: Vec<&str> = words::pieces(identifier).collect();
-            let is_compound = pieces.len() > 1;
-            let of_piece = if is_compound { weights.piece } else { 1.0 };
-            let stems = pieces.iter().filter_map(|&piece| Some((piece, words::stem(piece)?, of_piece, false)));
+            let is_whole = pieces.len() > 1;
+            let mut forms: Vec<Form<'a>> = Vec::new();
+            for (text, term) in pieces.iter().filter_map(|&piece| Some((piece, words::stem(piece)?))) {
+                let stress = if is_whole { stress * weights.piece } else { stress };
+                forms.push(Form { text, term, at, stress, is_whole: false, is_guess: false });
+            }
             // `queryset` must find `QuerySet`, and `DateTime` must find `datetime`.
-            let wholes = [Some(words::whole(identifier)), words::stem(&pieces.concat())];
-            let wholes = wholes.into_iter().flatten().filter(|_| is_compound || words::stem(identifier).is_some());
-            let wholes =
-                wholes.map(|term| (identifier, term, if is_compound { weights.whole } else { 1.0 }, is_compound));
-            let mut seen = Vec::new();
-            for (text, term, stress, is_whole) in stems.chain(wholes) {
-                let stress = if at < title_end { stress * weights.title } else { stress };
-                let is_variant = seen.iter().any(|&(other, _)| other == text);
-                if seen.iter().any(|&(_, other)| other == term) {
-                    continue;
+            if is_whole || !forms.is_empty() {
+                let stress = if is_whole { stress * weights.whole } else { stress };
+                let whole = Form {
+                    text: identifier,
+                    term: words::whole(identifier),
+                    at,
+                    stress,
+                    is_whole,
+                    is_guess: !is_whole,
+                };
+                forms.push(whole);
+                forms.extend(words::stem(&pieces.concat()).map(|term| Form { term, is_guess: true, ..whole }));
+            }
+            // Prose writes `primary_key` and `ChangeList` as two words.
+            let adjacent =
+                previous.replace(range.clone()).filter(|it| at < title_end && matches!(&text[it.end..at], " " | "-"));
+            if let Some(before) = adjacent.filter(|it| !words::is_stop_word(&text[it.clone()]) && !forms.is_empty()) {
+                let pair = &text[before.start..range.end];
+                for term in [pair, pair.trim_end_matches('s')].map(words::whole) {
+                    forms.push(Form {
+                        text: pair,
+                        term,
+                        at,
+                        stress: stress * weights.pair,
+                        is_whole: true,
+                        is_guess: true,
+                    });
                 }
-                seen.push((text, term));
-                if let Some(&place) = self.places.get(&term) {
-                    counts[place] += 1.0;
-                    self.words[place].stress = self.words[place].stress.max(stress);
-                } else if self.words.len() < MAX_WORDS {
-                    let word = Word::look_up(view, text, term, at, stress, is_whole);
-                    if !(is_variant && word.postings.is_empty()) {
-                        self.openings[opening(text)] = true;
-                        self.places.insert(term, self.words.len());
-                        self.words.push(word);
-                        counts.push(1.0);
-                    }
+            }
+            for (index, form) in forms.iter().enumerate() {
+                if forms[..index].iter().all(|earlier| earlier.term != form.term) {
+                    self.add(view, *form);
                 }
             }
         }
-        self.words.iter_mut().zip(counts).for_each(|(word, count)| word.stress *= count.powf(weights.repeats));
+        self.words.iter_mut().for_each(|word| word.stress *= (word.repeats as f32).powf(weights.repeats));
     }
 
-    pub fn has(&self, term: Term) -> bool {
-        self.places.contains_key(&term)
+    fn add(&mut self, view: &View, Form { text, term, at, stress, is_whole, is_guess }: Form<'a>) {
+        if let Some(&place) = self.places.get(&term) {
+            let word = &mut self.words[place];
+            (word.repeats, word.stress) = (word.repeats + 1, word.stress.max(stress));
+        } else if self.words.len() < MAX_WORDS {
+            let postings: Vec<Posting> = view.postings(term).collect();
+            if is_guess && postings.is_empty() {
+                return;
+            }
+            let rarity =
+                |all: u64, some: u64| (1.0 + (all.saturating_sub(some) as f32 + 0.5) / (some as f32 + 0.5)).ln();
+            let symbols = postings.iter().map(|posting| u64::from(posting.presence.symbols().max(1))).sum();
+            let totals = view.statistics();
+            let (file_rarity, rarity) = (rarity(totals.files, postings.len() as u64), rarity(totals.nodes, symbols));
+            self.openings[opening(text)] = true;
+            self.places.insert(term, self.words.len());
+            self.words.push(Word { text, term, at, stress, repeats: 1, file_rarity, rarity, is_whole, postings });
+        }
     }
 
     /// The word of the question that a piece of an identifier is a form of.
@@ -170,16 +205,16 @@ impl<'a> Question<'a> {
     }
 }
 
-impl<'a> Word<'a> {
-    fn look_up(view: &View, text: &'a str, term: Term, at: usize, stress: f32, is_whole: bool) -> Self {
-        let postings: Vec<Posting> = view.postings(term).collect();
-        let totals = view.statistics();
-        let rarity =
-            |all: u64, some: usize| (1.0 + (all.saturating_sub(some as u64) as f32 + 0.5) / (some as f32 + 0.5)).ln();
-        let symbols: u32 = postings.iter().map(|posting| Presence::symbols(posting.presence).max(1)).sum();
-        let (file_rarity, rarity) = (rarity(totals.files, postings.len()), rarity(totals.nodes, symbols as usize));
-        Self { text, term, at, stress, file_rarity, rarity, is_whole, postings }
-    }
+/// One way to read a word of the text.
+#[derive(Clone, Copy)]
+struct Form<'a> {
+    text: &'a str,
+    term: Term,
+    at: usize,
+    stress: f32,
+    is_whole: bool,
+    /// It counts only if the project has it.
+    is_guess: bool,
 }
 
 const OPENINGS: usize = 1 << 15;

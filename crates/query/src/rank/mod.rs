@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 pub use text::{unit_of, words_in};
 
 use crate::question::Question;
-use crate::relations::{is_code, is_data, place};
-use crate::{Role, Sources, Weights};
+use crate::relations::{is_code, is_data, members, place, popularity, supertypes};
+use crate::{Role, Sources, Weights, paths};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ranked {
@@ -49,6 +49,12 @@ const MAX_SPREADING: usize = 12;
 /// A name with more definitions than this picks none of them out.
 const MAX_NAMESAKES: usize = 30;
 
+/// How many of a named type's supertypes gain from that.
+const MAX_BASES: usize = 4;
+
+/// Evidence worth less than this does not get a file opened.
+const NEGLIGIBLE: f32 = 0.02;
+
 /// Best first.
 pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, weights: &Weights) -> Vec<Ranked> {
     let role_weight = |role| match role {
@@ -58,14 +64,19 @@ pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, wei
         Role::Secondary => weights.secondary,
         Role::Test | Role::Example => weights.test,
     };
+    let is_about_testing = question.word_like("test").is_some();
+    let file_weight = |file| match Role::of_file(view, file) {
+        Role::Secondary if is_about_testing && paths::holds(view.path(file), "test") => 1.0,
+        role => role_weight(role),
+    };
     let file_scores = text::file_scores(view, question, weights);
-    let mut files = text::best_files(view, &file_scores, MAX_FILES, |file| role_weight(Role::of_file(view, file)));
+    let mut files = text::best_files(view, &file_scores, MAX_FILES, file_weight);
     let best_file = files.first().map_or(1.0, |file| file_scores[file.index()]);
 
     let mut evidence = Evidence::default();
     evidence.gather(view, question, sources, weights);
     let mut pointed: Vec<FileId> =
-        evidence.symbols.iter().filter(|(_, it)| it.score > 0.05).map(|(&id, _)| view.node(id).file).collect();
+        evidence.symbols.iter().filter(|(_, it)| it.score > NEGLIGIBLE).map(|(&id, _)| view.node(id).file).collect();
     pointed.extend(evidence.files.keys());
     pointed.retain(|file| !files.contains(file));
     pointed.sort_by(|a, b| {
@@ -78,12 +89,10 @@ pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, wei
     let mut about_files = FxHashMap::<FileId, (f32, f32)>::default();
     let mut about_file = |file: FileId| {
         *about_files.entry(file).or_insert_with(|| {
-            let module = weights.module * question.covers(crate::paths::module_name(view.path(file)));
+            let module = weights.module * question.covers(paths::module_name(view.path(file)));
             let named = evidence.files.get(&file).copied().unwrap_or(0.0);
-            (
-                weights.file * (file_scores[file.index()] / best_file).min(1.2) + module + named,
-                role_weight(Role::of_file(view, file)),
-            )
+            let module = module + weights.file_size * (1.0 + view.file(file).length as f32 / 100.0).log2();
+            (weights.file * (file_scores[file.index()] / best_file).min(1.2) + module + named, file_weight(file))
         })
     };
     let mut best_own = f32::MIN_POSITIVE;
@@ -131,10 +140,15 @@ pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, wei
         let covered = if kind == NodeKind::File { 0.0 } else { question.covers(view.name(id)) };
         weights.name_covered * covered
             + weights.size * (lines as f32).log2()
-            + weights.central * (1.0 + view.in_degree(id) as f32).log2()
+            + weights.central * (1.0 + popularity(view, id) as f32).log2()
             + passed.get(&id).map_or(0.0, |entry| entry.0)
     };
     let mut scored: Vec<(NodeId, f32)> = ids.iter().map(|&id| (id, score(id, closer_look(id)))).collect();
+    // Where the program stopped is a fact, and all the rest is a guess, so that comes first.
+    let mut frames = question.frames.iter().map(|frame| unit_of(view, frame.id));
+    let innermost = frames.find(|&id| is_code(view.node(id).kind) && Role::of(view, id) == Role::Production);
+    let top = scored.iter().map(|entry| entry.1).fold(0.0, f32::max);
+    scored.iter_mut().filter(|entry| Some(entry.0) == innermost).for_each(|entry| entry.1 = top.next_up());
     keep_best(view, &mut scored, MAX_RANKED);
     let ranked = scored.into_iter().map(|(id, score)| {
         let stated = evidence.symbols.get(&id).filter(|it| it.reason != Reason::Words);
@@ -167,22 +181,35 @@ struct Evidence {
 
 impl Evidence {
     fn gather(&mut self, view: &View, question: &Question<'_>, sources: &mut Sources<'_>, weights: &Weights) {
-        let mut named = FxHashMap::<NodeId, (f32, bool)>::default();
+        let (mut named, mut holders) =
+            (FxHashMap::<NodeId, (f32, bool)>::default(), FxHashMap::<NodeId, f32>::default());
         for mention in question.mentions.iter().filter(|mention| mention.ids.len() <= 10 * MAX_NAMESAKES) {
             let mut ids = mention.ids.clone();
-            ids.retain(|&id| question.wants_tests || Role::of(view, id) == Role::Production);
+            ids.retain(|&id| question.wants_tests || Role::of(view, id) <= Role::Secondary);
             ids.retain(|&id| mention.is_code || !is_data(view.node(id).kind));
             let share = mention.stress / (ids.len() as f32).sqrt();
             for &id in ids.iter().filter(|_| ids.len() <= MAX_NAMESAKES) {
+                let share = share / (1.0 + weights.mention_common * (1.0 + popularity(view, id) as f32).log2());
                 let entry = named.entry(unit_of(view, id)).or_default();
                 *entry = (entry.0.max(share), entry.1 || mention.is_code);
                 if view.node(id).kind.is_type() {
-                    for member in crate::relations::members(view, id).into_iter().chain([id]) {
-                        let entry = self.members.entry(member).or_default();
+                    let bases = supertypes(view, id)
+                        .into_iter()
+                        .take(MAX_BASES)
+                        .map(|base| (base, share * weights.mentioned_base));
+                    for (holder, share) in [(id, share)].into_iter().chain(bases) {
+                        let entry = holders.entry(holder).or_default();
                         *entry = entry.max(weights.mentioned_owner * share);
                     }
                 }
             }
+        }
+        for (holder, share) in holders.into_iter().filter(|entry| entry.1 > NEGLIGIBLE) {
+            for member in members(view, holder).into_iter().chain([holder]) {
+                let entry = self.members.entry(member).or_default();
+                *entry = entry.max(share);
+            }
+            self.files.entry(view.node(holder).file).or_default();
         }
         for (id, (share, is_code)) in named {
             self.add(id, weights.mention * share, if is_code { Reason::Named } else { Reason::Words }, None);
@@ -223,9 +250,9 @@ fn spread(
         let mut neighbours: Vec<(NodeId, f32)> = Vec::new();
         for target in view.outgoing(id).filter(|edge| is_use(edge.kind)).map(|edge| edge.target) {
             // Being used by this one says little of a symbol that everything uses.
-            neighbours.push((unit_of(view, target), forwards / (1.0 + (view.in_degree(target) as f32).sqrt() / 8.0)));
+            neighbours.push((unit_of(view, target), forwards / (1.0 + (popularity(view, target) as f32).sqrt() / 8.0)));
         }
-        if backwards > 0.0 && view.in_degree(id) <= MAX_NAMESAKES {
+        if backwards > 0.0 && popularity(view, id) <= MAX_NAMESAKES {
             let users = view.incoming(id).filter(|edge| is_use(edge.kind));
             neighbours.extend(users.map(|edge| (unit_of(view, edge.source), backwards)));
         }

@@ -123,7 +123,7 @@ pub fn words_in<'a>(view: &View, question: &Question<'a>, id: NodeId) -> Vec<&'a
         });
         found.extend((strength > 0.0).then_some((strength * word.stress * word.rarity, word.text)));
     }
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.sort_by_cached_key(|entry| crate::order::descending(entry.0));
     let mut texts: Vec<&str> = Vec::new();
     for (_, text) in found {
         texts.extend(texts.iter().all(|whole| !whole.contains(text)).then_some(text));

@@ -5,7 +5,8 @@ use codegraph_query::calls::{Site, callees, candidates};
 use codegraph_query::relations::{Receiver, overriders, receiver_at, sort_by_prominence};
 use codegraph_query::{Definition, Sources};
 
-use super::callers::{Arguments, choose, shape, site_text};
+use super::callers::{Arguments, choose, site_text};
+use super::neighbours::shape;
 use crate::subject::Subject;
 use crate::text::{count, located, location, note_partial, some};
 use crate::{Call, Error, Tool, say};

@@ -5,12 +5,9 @@ use codegraph_index::{NodeId, View};
 use codegraph_query::calls::{Callers, Site, callers};
 use codegraph_query::source::clip;
 use codegraph_query::{Certainty, Definition, Role, Sources, dead};
-use rustc_hash::FxHashMap;
-use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::MAX_LIMIT;
-use crate::json::{Brief, Edge};
+use super::neighbours::shape;
 use crate::subject::Subject;
 use crate::text::{count, label, located, location, note_gaps, quoted, some};
 use crate::{Call, Error, Position, Tool, arguments, say};
@@ -38,9 +35,6 @@ arguments!(pub(super) struct Arguments {
 
 /// How many times the calls of the next definition make one the clear meaning of a name.
 const LEAD: usize = 3;
-
-/// The most definitions of one name whose calls are all worked out.
-const MAX_DEFINITIONS: usize = 100;
 
 fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let Arguments { symbol, file, limit } = Arguments::read(call)?;
@@ -148,13 +142,10 @@ fn describe(
         (format!("possible references ({})", unknown.len()), if possible { unknown } else { Vec::new() }),
     ];
     let total: usize = sections.iter().map(|section| section.1.len()).sum();
-    let (mut room, mut cut) = (limit, 0);
-    for (index, (heading, sites)) in sections.iter().enumerate().filter(|(_, section)| !section.1.is_empty()) {
+    let (rooms, mut cut) = (share_out(&sections.each_ref().map(|section| &section.1[..]), limit), 0);
+    for ((heading, sites), room) in sections.iter().zip(rooms).filter(|(section, _)| !section.1.is_empty()) {
         say!(*out, "{heading}");
-        // Each later section keeps a few lines, so that none of them vanishes.
-        let reserved: usize = sections[index + 1..].iter().map(|section| section.1.len().min(limit / 6)).sum();
-        let (used, left) = list(out, view, sources, sites, room.saturating_sub(reserved).max(1), total <= limit);
-        (room, cut) = (room.saturating_sub(used), cut + left);
+        cut += list(out, view, sources, sites, room, total <= limit);
     }
     if cut > 0 {
         say!(*out, "{} shows all sites with their text.", call.spell("limit", total.min(MAX_LIMIT)));
@@ -177,7 +168,19 @@ fn describe(
     }
 }
 
-/// Writes at most `room` lines, and returns how many that was and how many sites are left out.
+/// How many lines each section gets. Each keeps a few; then production code of any section comes before tests.
+fn share_out(sections: &[&[Site<'_>]], limit: usize) -> Vec<usize> {
+    let mut rooms: Vec<usize> = sections.iter().map(|sites| sites.len().min((limit / 6).max(1))).collect();
+    for with_tests in [false, true] {
+        for (index, sites) in sections.iter().enumerate() {
+            let wanted = sites.iter().filter(|site| with_tests || site.role != Role::Test).count();
+            rooms[index] += wanted.saturating_sub(rooms[index]).min(limit.saturating_sub(rooms.iter().sum()));
+        }
+    }
+    rooms
+}
+
+/// Writes at most `room` lines, and returns how many sites are left out.
 fn list(
     out: &mut String,
     view: &View,
@@ -185,10 +188,10 @@ fn list(
     sites: &[Site<'_>],
     room: usize,
     fits: bool,
-) -> (usize, usize) {
+) -> usize {
     let is_brief = |site: &Site<'_>| !fits && site.role == Role::Test;
     let rows = sites.chunk_by(|a, b| a.file == b.file && (a.line == b.line || is_brief(a) && is_brief(b)));
-    let (mut lines, mut shown) = (0, 0);
+    let mut shown = 0;
     for row in rows.take(room) {
         let (site, path) = (row[0], view.path(row[0].file));
         if is_brief(&site) {
@@ -196,14 +199,14 @@ fn list(
         } else {
             say!(*out, "  {path}:{} {}: {}", site.line, label(view, site.source), site_text(sources, &site));
         }
-        (lines, shown) = (lines + 1, shown + row.len());
+        shown += row.len();
     }
     let left = &sites[shown..];
     if !left.is_empty() {
         let tests = left.iter().filter(|site| site.role == Role::Test).count();
         say!(*out, "  … {} more, {tests} of them in tests", left.len());
     }
-    (lines, left.len())
+    left.len()
 }
 
 /// A site's line, or the part of a long one around the name.
@@ -217,73 +220,4 @@ pub(super) fn site_text(sources: &mut Sources<'_>, site: &Site<'_>) -> String {
         return format!("…{}", clip(&line[from..], MOST));
     }
     clip(line.trim(), MOST).into_owned()
-}
-
-#[derive(Serialize)]
-struct Neighbour<'a> {
-    #[serde(flatten)]
-    brief: Brief<'a>,
-    relationships: Vec<EdgeKind>,
-    certainty: &'static str,
-}
-
-/// The JSON of `callers` and `callees`. `other_end` is the neighbour that a resolved site stands for.
-pub(super) fn shape<'a>(
-    view: &'a View,
-    subject: &Subject,
-    key: &str,
-    limit: usize,
-    sites_of: impl Fn(&Definition) -> Vec<Site<'a>>,
-    other_end: impl Fn(&Site<'a>) -> Option<NodeId>,
-) -> impl Serialize {
-    let neighbours = |sites: &[Site<'a>]| {
-        let (mut places, mut kept) = (FxHashMap::default(), Vec::<Neighbour<'a>>::new());
-        for (site, id) in sites.iter().filter_map(|site| Some((site, other_end(site)?))) {
-            let next = places.len();
-            let place = *places.entry(id).or_insert(next);
-            if place == next && place < limit {
-                let (brief, certainty) = (Brief::of(view, id), site.certainty.as_str());
-                kept.push(Neighbour { brief, relationships: Vec::new(), certainty });
-            }
-            if let Some(neighbour) = kept.get_mut(place).filter(|it| !it.relationships.contains(&site.kind)) {
-                neighbour.relationships.push(site.kind);
-            }
-        }
-        (json!({key: kept, "total": places.len(), "limit": limit, "truncated": places.len() > limit}), places)
-    };
-    let (mut sources, mut everything) = (Sources::new(view), Vec::new());
-    let mut definitions: Vec<Value> = Vec::new();
-    for definition in subject.definitions.iter().take(MAX_DEFINITIONS) {
-        let sites = sites_of(definition);
-        let (mut entry, places) = neighbours(&sites);
-        let is_kept = |site: &&Site<'a>| other_end(site).is_some_and(|id| places[&id] < limit);
-        let possible: Vec<&Site<'a>> = sites.iter().filter(|site| site.edge.is_none()).collect();
-        let kept: Vec<&Site<'a>> = sites.iter().filter(is_kept).chain(possible.iter().copied().take(limit)).collect();
-        entry["definition"] = json!(Brief::of(view, definition.id));
-        entry["roots"] = definition.roots.iter().map(|&root| view.public_id(root)).collect();
-        entry["edges"] = kept.iter().filter_map(|site| Some(json!(Edge::of(view, site.edge.as_ref()?)))).collect();
-        entry["possibleCount"] = possible.len().into();
-        let row = |site: &&Site<'a>| {
-            json!({
-                "certainty": site.certainty.as_str(),
-                "kind": site.kind,
-                "name": site.name,
-                "source": view.public_id(site.source),
-                "sourceName": view.qualified_name(site.source),
-                "filePath": view.path(site.file),
-                "line": site.line,
-                "column": site.column,
-                "text": site_text(&mut sources, site),
-            })
-        };
-        entry["sites"] = kept.iter().map(row).collect();
-        definitions.push(entry);
-        everything.extend(sites);
-    }
-    let (mut rest, _) = neighbours(&everything);
-    if subject.definitions.len() > MAX_DEFINITIONS {
-        rest["truncated"] = true.into();
-    }
-    rest["definitions"] = definitions.into();
-    subject.json(view, rest)
 }

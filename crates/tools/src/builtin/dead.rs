@@ -10,7 +10,7 @@ use serde_json::json;
 use super::MAX_LIMIT;
 use crate::json::Node;
 use crate::subject::unknown_path;
-use crate::text::{count, location, note_partial, note_skipped};
+use crate::text::{count, is_production, location, note_partial, note_skipped};
 use crate::{Call, Error, Position, Tool, arguments, say};
 
 pub static TOOL: Tool = Tool {
@@ -100,7 +100,7 @@ fn describe(call: &Call<'_>, path: &str, exported: bool, limit: usize) -> String
     if !dead.is_empty() {
         say!(out, "A name that is built at run time, or used in a file that is not source code, is not seen.");
         note_partial(&mut out, view, dead.iter().map(|&id| view.node(id).file));
-        note_skipped(&mut out, view, |_| true);
+        note_skipped(&mut out, view, is_production);
     }
     out
 }

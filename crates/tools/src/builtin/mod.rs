@@ -11,6 +11,7 @@ mod explore;
 pub mod export;
 mod files;
 mod impact;
+mod neighbours;
 mod node;
 mod overview;
 mod path;

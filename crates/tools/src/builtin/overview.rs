@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use codegraph_facts::{FileId, NodeKind, SymbolId};
 use codegraph_index::{NodeId, View};
-use codegraph_query::communities::{Community, central, communities_of, main_files};
+use codegraph_query::communities::{Community, central, communities_of, home, main_files};
 use codegraph_query::outline::{entry_points, public_members, public_surface};
 use codegraph_query::{Role, paths};
 use serde_json::{Value, json};
@@ -105,7 +105,7 @@ fn describe(view: &View, path: &str, all: &[FileId]) -> String {
     }
     let room = MAX_CHARS.saturating_sub(close.len() + 100);
     if path.is_empty() || files.len() >= MIN_FILES_FOR_PARTS {
-        parts(&mut out, view, &communities_of(view, files.clone()), if path.is_empty() { room } else { room / 2 });
+        parts(&mut out, view, &files, if path.is_empty() { room } else { room / 2 });
     }
     if !path.is_empty() || files.len() < MIN_FILES_FOR_PARTS {
         api(&mut out, view, &files, room);
@@ -113,17 +113,21 @@ fn describe(view: &View, path: &str, all: &[FileId]) -> String {
     out + &close
 }
 
-fn parts(out: &mut String, view: &View, parts: &[Community], room: usize) {
+fn parts(out: &mut String, view: &View, files: &[FileId], room: usize) {
+    let parts = communities_of(view, files.to_vec());
     if parts.len() < 2 {
         return;
     }
-    say!(*out, "Parts, by what uses what (files, symbols): their central symbols → the parts they depend on");
+    let under =
+        Some(home(view, files)).filter(|home| !home.is_empty()).map(|home| format!(" of {home}/")).unwrap_or_default();
+    say!(*out, "Parts{under}, by what uses what (files, symbols): central symbols → the parts they depend on");
     let line = |(index, part): (usize, &Community)| {
         let central = part.central.iter().take(4).map(|&id| view.name(id)).collect::<Vec<_>>().join(", ");
         let strong = part.uses.iter().take(4).filter(|entry| 10 * entry.1 >= part.uses[0].1);
         let uses: String = strong.map(|entry| format!(" {}", entry.0 + 1)).collect();
         let arrow = if uses.is_empty() { "" } else { " →" };
-        format!("{} {} ({}, {}): {central}{arrow}{uses}", index + 1, part.label, part.files.len(), part.symbols)
+        let colon = if central.is_empty() { "" } else { ": " };
+        format!("{} {} ({}, {}){colon}{central}{arrow}{uses}", index + 1, part.label, part.files.len(), part.symbols)
     };
     fit(out, parts.iter().enumerate().map(line), room, "smaller parts; the JSON form has all");
 }
@@ -131,9 +135,15 @@ fn parts(out: &mut String, view: &View, parts: &[Community], room: usize) {
 fn api(out: &mut String, view: &View, files: &[FileId], room: usize) {
     let surface = public_surface(view, files);
     say!(*out, "Public API, most used first ({})", surface.len());
+    let shared =
+        files.iter().map(|&file| paths::folder(view.path(file))).reduce(paths::common_folder).unwrap_or_default();
     let is_roomy = surface.len() * 150 < room;
     let line = |&id: &NodeId| {
-        let at = if files.len() == 1 { format!(":{}", { view.symbol(id).name_line }) } else { location(view, id) };
+        let at = if files.len() == 1 {
+            format!(":{}", { view.symbol(id).name_line })
+        } else {
+            location(view, id)[shared.len()..].trim_start_matches('/').to_owned()
+        };
         let about =
             summary(view, id, if is_roomy { 140 } else { 70 }).map(|text| format!("  {text}")).unwrap_or_default();
         let members = public_members(view, id);

@@ -4,7 +4,7 @@ use codegraph_facts::EdgeKind;
 use codegraph_index::{NodeId, View};
 use codegraph_query::Role;
 use codegraph_query::flow::{Hop, Link, Step, flow};
-use codegraph_query::relations::{overriders, sort_by_place, sort_by_prominence};
+use codegraph_query::relations::{is_code, overriders, sort_by_place, sort_by_prominence};
 use serde_json::{Value, json};
 
 use super::Draft;
@@ -17,6 +17,9 @@ const CHARS_PER_HOP: usize = 800;
 
 /// What a line of source takes on average.
 const CHARS_PER_LINE: usize = 44;
+
+/// How many of the best matches for the whole question are shown even if the flow does not pass them.
+const MAX_UNREACHED: usize = 3;
 
 /// Says whether there was a flow to write.
 pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
@@ -50,6 +53,12 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
         }
         missed.extend(ids.first());
     }
+    let is_missed = |id: &NodeId| !is_on_the_way(*id) && is_code(view.node(*id).kind) && !missed.contains(id);
+    let unreached: Vec<NodeId> = draft.ranked.iter().take(MAX_UNREACHED).map(|it| it.id).filter(is_missed).collect();
+    if !unreached.is_empty() {
+        say!(*out, "Off this way, but matching well: {}", some(&unreached, MAX_UNREACHED, |&id| located(view, id)));
+    }
+    missed.extend(unreached);
     let callers = view.incoming(hops[0].id).filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.source);
     let mut tests: Vec<NodeId> = callers.take(2000).filter(|&id| Role::of(view, id) == Role::Test).collect();
     sort_by_place(view, &mut tests);
@@ -62,14 +71,21 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     let weight = |index: usize| if index < main { 2 } else { 1 };
     for (index, hop) in hops.iter().enumerate() {
         let onward = hops.iter().filter_map(|next| next.from.filter(|from| from.0 == index)).map(|(_, step)| step.line);
-        let entry =
-            hop.from.and_then(|(_, step)| if let Link::Shared(_, line) = step.link { Some(line) } else { None });
+        let entry = hop.from.and_then(|(_, step)| step.link.hand_over());
         let shares = (index..hops.len()).map(weight).sum::<usize>() + missed.len();
-        let lines = (draft.pack.room * weight(index) / shares / CHARS_PER_LINE).clamp(4, 15 * weight(index));
-        draft.left.extend((!draft.pack.add(hop.id, lines, &onward.chain(entry).collect::<Vec<_>>())).then_some(hop.id));
+        let lines =
+            (draft.pack.room * weight(index) / shares / CHARS_PER_LINE).clamp(4, if index < main { 30 } else { 12 });
+        draft.left.extend(
+            (!draft.pack.add(
+                hop.id,
+                lines,
+                &onward.chain(entry).chain(hop.rejoins.map(|(_, step)| step.line)).collect::<Vec<_>>(),
+            ))
+            .then_some(hop.id),
+        );
     }
     for id in missed {
-        draft.pack.add(id, 20, &[]);
+        draft.pack.add(id, 14, &[]);
     }
     draft.hops = hops;
     true
@@ -92,11 +108,13 @@ pub(crate) fn describe_hops(out: &mut String, view: &View, hops: &[Hop]) {
             say!(*out, "Branches and other starts");
         }
         let how = hop.from.map_or_else(String::new, |(from, step)| format!("  {}", link(view, from + 1, step)));
-        say!(*out, "{} {}{how}", index + 1, located(view, hop.id));
+        let onward =
+            hop.rejoins.map(|(to, step)| format!("; leads on to {} at :{}", to + 1, step.line)).unwrap_or_default();
+        say!(*out, "{} {}{how}{onward}", index + 1, located(view, hop.id));
     }
 }
 
-fn link(view: &View, from: usize, Step { to, link, line, choices }: Step) -> String {
+fn link(view: &View, from: usize, Step { to, link, line, choices, .. }: Step) -> String {
     match link {
         Link::Call => format!("called by {from} at :{line}"),
         Link::Dispatch(base) => {
@@ -111,7 +129,8 @@ fn link(view: &View, from: usize, Step { to, link, line, choices }: Step) -> Str
         }
         Link::Possible => format!("possibly called by {from} at :{line} (by name, 1 of {choices})"),
         Link::Passed => format!("handed on by {from} at :{line}, to be called later"),
-        Link::Implicit(made) => format!("runs implicitly on the {} that {from} makes at :{line}", view.name(made)),
+        Link::Implicit(made) => format!("runs implicitly on the {} that {from} has at :{line}", view.name(made)),
+        Link::Stored(field, at) => format!("no call: has {} at :{at}, which {from} calls at :{line}", view.name(field)),
         Link::Shared(field, at) => format!("no call: uses {} at :{at}, as {from} does at :{line}", view.name(field)),
     }
 }
@@ -126,7 +145,7 @@ pub(crate) fn hops_json(view: &View, hops: &[Hop]) -> Value {
                 Link::Possible => ("possible", None),
                 Link::Passed => ("passed", None),
                 Link::Implicit(made) => ("implicit", Some(made)),
-                Link::Shared(field, _) => ("shared", Some(field)),
+                Link::Shared(field, _) | Link::Stored(field, _) => ("shared", Some(field)),
             };
             row["from"] =
                 json!({"hop": from, "line": step.line, "link": link, "via": via.map(|id| view.qualified_name(id))});

@@ -16,7 +16,7 @@ pub(crate) use flow::{describe_hops, hops_json};
 pub(crate) use topic::reason;
 
 use crate::say;
-use crate::text::{located, note_partial, note_skipped, quoted, some};
+use crate::text::{is_production, located, note_partial, note_skipped, quoted, some};
 
 /// How large an answer may be.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +43,11 @@ pub fn explore(view: &View, question: &Question<'_>, weights: &Weights, budget: 
     if let Some(text) = nothing_found(view, question, &ranked) {
         return Exploration { text, ..Exploration::default() };
     }
+    let mut absent = question.absent();
+    absent.retain(|word| word.len() > 3 && word.is_ascii());
+    if (1..=3).contains(&absent.len()) && question.words.len() < 20 && question.intent != Intent::Names {
+        say!(out, "The code nowhere has {}; this goes by the other words.", some(&absent, 3, |word| quoted(word)));
+    }
     let pack = Pack::new(view, question, weights, sources, budget.chars.saturating_sub(NOTES_CHARS), budget.files);
     let mut draft =
         Draft { view, question, weights, ranked: &ranked, pack, order: None, left: Vec::new(), hops: Vec::new() };
@@ -56,19 +61,17 @@ pub fn explore(view: &View, question: &Question<'_>, weights: &Weights, budget: 
     if let Some(order) = &draft.order {
         excerpts.sort_by_key(|it| (order.iter().position(|&file| file == it.file), it.lines[0]));
     }
-    let mut heading = (None, String::new());
+    let mut previous: Option<&Excerpt> = None;
     for excerpt in &excerpts {
-        let name = view.qualified_name(excerpt.id);
-        let owner =
-            name.strip_suffix(view.name(excerpt.id)).and_then(|name| name.strip_suffix("::")).unwrap_or_default();
-        if heading.0 != Some(excerpt.file) {
+        let (source, beside) = (draft.pack.sources.of(excerpt.file), previous.filter(|it| it.file == excerpt.file));
+        if beside.is_none() {
             say!(out, "\n{}", view.path(excerpt.file));
         }
-        if !owner.is_empty() && (heading.0, heading.1.as_str()) != (Some(excerpt.file), owner) {
-            say!(out, "in {owner}");
+        if beside.is_none_or(|it| it.opener != excerpt.opener) {
+            out += &excerpt.print_opener(&source);
         }
-        heading = (Some(excerpt.file), owner.to_owned());
-        out += &excerpt.print(&draft.pack.sources.of(excerpt.file));
+        out += &excerpt.print(&source);
+        previous = Some(excerpt);
     }
     out.push('\n');
     if !excerpts.iter().all(Excerpt::is_whole) {
@@ -124,6 +127,6 @@ pub(crate) fn nothing_found(view: &View, question: &Question<'_>, ranked: &[Rank
             say!(out, "Nearest in spelling: {}", some(&nearest, 4, |&id| located(view, id)));
         }
     }
-    note_skipped(&mut out, view, |_| true);
+    note_skipped(&mut out, view, is_production);
     Some(out)
 }
