@@ -1,5 +1,6 @@
 //! Tests that drive the real binary. They are modules of one program, because each program is linked anew.
 
+mod answers;
 mod commands;
 mod freshness;
 mod harness;

@@ -1,0 +1,90 @@
+//! `overview`, `path`, `deps`, `dead` and `export`.
+
+use serde_json::{Value, json};
+
+use super::{names, shop};
+use crate::harness::{Project, assert_has};
+
+#[test]
+fn overview_finds_the_parts_and_stays_short() {
+    let project = Project::new(&[("app/main.py", "from billing.m0 import f0\ndef main():\n    f0()\n")]);
+    for (part, index) in
+        ["billing", "search", "mail"].into_iter().flat_map(|part| (0..40).map(move |index| (part, index)))
+    {
+        let calls =
+            format!("from {part}.m0 import f0\nfrom {part}.m1 import f1\ndef f{index}():\n    f0()\n    f1()\n");
+        project
+            .write(&format!("{part}/m{index}.py"), if index < 2 { format!("def f{index}(): pass\n") } else { calls });
+    }
+    let project = project.indexed();
+    let found = project.run(&["overview", "--json"]).json();
+    let labels: Vec<&Value> = found["communities"].as_array().unwrap().iter().map(|part| &part["label"]).collect();
+    assert_eq!(labels[..3], ["billing", "mail", "search"]);
+    assert_has(&project.run(&["overview"]).ok(), "Entry points: main app/main.py:2");
+    let api = project.run(&["overview", "billing"]).ok();
+    assert_has(&api, "most used first (40)\nm0.py:1 def f0()");
+    assert!(api.len() < 4000);
+}
+
+#[test]
+fn path_finds_a_chain_or_says_that_it_runs_the_other_way() {
+    let shop = shop();
+    let found = shop.run(&["path", "Cart", "debit_bank_account", "--json"]).json();
+    assert_eq!(names(&found["hops"]), ["Cart::checkout", "Till::settle", "Card::charge", "debit_bank_account"]);
+    assert_eq!(found["hops"][2]["from"]["link"], "dispatch");
+    assert_has(&shop.run(&["path", "settle", "checkout"]).ok(), "There is one the other way.");
+    assert_has(&shop.run(&["path", "settle", "flush"]).ok(), "Nor is there one the other way.");
+}
+
+#[test]
+fn deps_finds_cycles_of_any_length() {
+    let project = Project::new(&[("outside.py", "from m0 import f0\n")]);
+    for index in 0..12 {
+        let next = (index + 1) % 12;
+        project.write(&format!("m{index}.py"), format!("from m{next} import f{next}\ndef f{index}(): pass\n"));
+    }
+    let project = project.indexed();
+    let found = project.run(&["deps", "m0.py", "--json"]).json();
+    assert_eq!(found["imports"], json!([{"path": "m1.py", "names": ["f1"]}]));
+    assert_eq!(
+        found["importers"],
+        json!([{"path": "m11.py", "names": ["f0"]}, {"path": "outside.py", "names": ["f0"]}])
+    );
+    assert_eq!(names(&found["exports"]), ["f0"]);
+    assert_eq!(found["cycles"][0]["cycle"], (0..12).map(|index| format!("m{index}.py")).collect::<Value>());
+    assert_has(&project.run(&["deps", "outside.py"]).ok(), "import cycles (0)");
+}
+
+#[test]
+fn dead_lists_only_what_has_no_excuse() {
+    let shop = shop();
+    assert_eq!(names(&shop.run(&["dead", "--json"]).json()["dead"]), ["_forgotten_helper"]);
+    let with_exports = shop.run(&["dead", "shop/till.py", "--exported", "--json"]).json();
+    assert_eq!(names(&with_exports["dead"]), ["get_user_by_id", "_forgotten_helper", "HOOKS"]);
+}
+
+#[test]
+fn diagrams_keep_names_as_text() {
+    let project =
+        Project::new(&[("a\"]<b>.py", "import c\nc.f()\n"), ("c.py", "def f(): g()\ndef g(): pass\n")]).indexed();
+    assert_has(&project.run(&["export", "--format", "dot"]).ok(), "n0 [label=\"a\\\"]<b>.py\"];");
+    assert_has(&project.run(&["export", "--format", "mermaid"]).ok(), "n0[\"a#34;#93;#60;b#62;.py\"]");
+    let calls = project.run(&["export", "--format", "mermaid", "--symbol", "g", "--depth", "1"]).ok();
+    assert_eq!(calls, "flowchart LR\n  n0[\"g\"]\n  n1[\"f\"]\n  n1 --> n0\n");
+}
+
+#[test]
+fn the_sqlite_export_holds_the_same_graph_and_can_be_searched() {
+    let shop = shop();
+    shop.run(&["export", "--format", "sqlite", "--output", "graph.db"]).ok();
+    let database = rusqlite::Connection::open(shop.root.join("graph.db")).unwrap();
+    let lines = shop.run(&["export"]).ok();
+    for (table, kind) in [("nodes", "node"), ("edges", "edge"), ("possible", "possible")] {
+        let rows: i64 = database.query_row(&format!("SELECT count(*) FROM {table}"), (), |row| row.get(0)).unwrap();
+        assert_eq!(rows as usize, lines.matches(&format!("{{\"type\":\"{kind}\"")).count(), "{table}");
+    }
+    let callers = "SELECT qualified_name FROM nodes JOIN edges ON source = id WHERE edges.kind = 'calls' \
+                   AND target IN (SELECT id FROM nodes_fts WHERE nodes_fts MATCH 'name:bank')";
+    assert_eq!(database.query_row(callers, (), |row| row.get::<_, String>(0)).unwrap(), "Card::charge");
+    assert_has(&shop.run(&["export", "--output", "no/such/folder"]).fails(), "cannot write no/such/folder");
+}
