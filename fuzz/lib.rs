@@ -24,7 +24,8 @@ pub fn ask_everything(view: &View) {
     view.names_near("setle", 2);
     view.names_containing("e", 10);
 
-    let values = json!({ "query": "Cart.pay settle", "task": "pay", "symbol": "settle", "from": "pay", "to": "settle" });
+    let values =
+        json!({ "query": "Cart.pay settle", "task": "pay", "symbol": "settle", "from": "pay", "to": "settle" });
     for tool in Registry::default().tools() {
         let takes = |name: &str| tool.parameters.iter().any(|parameter| parameter.name() == name);
         let arguments = values.as_object().into_iter().flatten().filter(|(name, _)| takes(name));

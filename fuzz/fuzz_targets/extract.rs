@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let extension = language.extensions.first().unwrap_or(&"txt");
     let host = Arc::new(MemoryHost::default());
     let mut index = Index::new(host.clone());
-    for (name, content) in [("a", content), ("b", &content[content.len() / 2..]), ("a", &content[..content.len() / 2])] {
+    for (name, content) in [("a", content), ("b", &content[content.len() / 2..]), ("a", &content[..content.len() / 2])]
+    {
         let path = format!("src/{name}.{extension}");
         host.write(&path, content);
         let mut update = index.begin(1).unwrap();

@@ -7,10 +7,16 @@ use std::sync::{Arc, LazyLock};
 use codegraph_index::{Fold, Index, MemoryHost};
 
 const FILES: [(&str, &str); 5] = [
-    ("shop/till.py", "class Till:\n    def settle(self, x):\n        \"Takes the money.\"\n        return x.charge()\n"),
+    (
+        "shop/till.py",
+        "class Till:\n    def settle(self, x):\n        \"Takes the money.\"\n        return x.charge()\n",
+    ),
     ("cart.py", "from shop.till import Till\nclass Cart(Till):\n    def pay(self):\n        self.settle(Till())\n"),
     ("Cargo.toml", "[package]\nname = \"shop\"\n"),
-    ("src/lib.rs", "mod till;\ntrait Pay { fn pay(&self); }\nimpl Pay for till::Till { fn pay(&self) { self.settle() } }"),
+    (
+        "src/lib.rs",
+        "mod till;\ntrait Pay { fn pay(&self); }\nimpl Pay for till::Till { fn pay(&self) { self.settle() } }",
+    ),
     ("src/till.rs", "pub struct Till;\nimpl Till { pub fn settle(&self) {} }\n"),
 ];
 

@@ -86,7 +86,8 @@ pub struct Encoded<const N: usize> {
 }
 
 impl<const N: usize> Encoded<N> {
-    pub fn new(mut rows: Vec<[u32; N]>) -> Self {
+    pub fn new(mut rows: impl AsMut<[[u32; N]]>) -> Self {
+        let rows = rows.as_mut();
         let key_and_next = |row: &[u32; N]| u64::from(row[0]) << 32 | u64::from(row[1]);
         rows.sort_unstable_by(|a, b| key_and_next(a).cmp(&key_and_next(b)).then_with(|| a[2..].cmp(&b[2..])));
         let mut table = Self::default();

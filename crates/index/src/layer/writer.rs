@@ -119,21 +119,15 @@ impl LayerWriter {
         let (mut outgoing, mut incoming, mut readers, mut publishers) = Default::default();
         let (mut possible_by_name, mut possible_by_file, mut receivers) = Default::default();
         let written = out.written()?;
-        let reversed =
-            edges.iter().map(|&[source, file, line, site, target]| [target, file, line, site, source]).collect();
-        // The longest jobs come last, which is where they are taken from.
+        // Jobs are taken from the end. Those that free their rows go first, which keeps the peak of memory low.
         let jobs: Vec<Box<dyn FnOnce() + Send>> = vec![
             Box::new(|| receivers = Encoded::new(receiver_rows)),
             Box::new(|| publishers = Encoded::new(published)),
-            Box::new(|| {
-                possible_by_file = Encoded::new(possible.iter().map(|&[_, rest @ ..]| rest).collect());
-                possible_by_name = Encoded::new(possible);
-            }),
-            Box::new(|| outgoing = Encoded::new(edges)),
-            Box::new(|| incoming = Encoded::new(reversed)),
-            Box::new(|| readers = Encoded::new(lookups)),
-            Box::new(|| (nodes, by_name, name_sets) = symbol_tables(&records, written)),
+            Box::new(|| (possible_by_name, possible_by_file) = possible_tables(possible)),
             Box::new(|| postings = posting_table(&records, written)),
+            Box::new(|| (nodes, by_name, name_sets) = symbol_tables(&records, written)),
+            Box::new(|| readers = Encoded::new(lookups)),
+            Box::new(|| (outgoing, incoming) = edge_tables(edges)),
         ];
         let (count, jobs) = (jobs.len(), Mutex::new(jobs));
         let work = || std::iter::from_fn(|| parallel::lock(&jobs).pop()).for_each(|job| job());
@@ -146,7 +140,8 @@ impl LayerWriter {
 
         let (files, paths, languages) = file_rows(&records);
         let numbers: Vec<NodeId> = records.iter().flat_map(|record| &record.numbers).copied().collect();
-        let by_path = Encoded::new(records.iter().map(|record| [key_of(&record.source.path), record.id.0]).collect());
+        let by_path =
+            Encoded::new(Vec::from_iter(records.iter().map(|record| [key_of(&record.source.path), record.id.0])));
         let write_set = |NameSet::<Vec<u8>> { first, fst, list }| {
             Ok(NameSet { first, fst: out.append(&fst)?, list: out.append(&list)? })
         };
@@ -183,6 +178,16 @@ impl LayerWriter {
         medium.write_all(&(encoded.len() as u32).to_le_bytes())?;
         Layer::open(medium.finish(manifest.id)?)
     }
+}
+
+fn edge_tables(mut rows: Vec<[u32; 5]>) -> (Encoded<5>, Encoded<5>) {
+    let outgoing = Encoded::new(&mut rows);
+    rows.iter_mut().for_each(|row| row.swap(0, 4));
+    (outgoing, Encoded::new(rows))
+}
+
+fn possible_tables(mut rows: Vec<[u32; 6]>) -> (Encoded<6>, Encoded<5>) {
+    (Encoded::new(&mut rows), Encoded::new(rows.into_iter().map(|[_, rest @ ..]| rest).collect::<Vec<_>>()))
 }
 
 fn posting_table(records: &[Record], written: &[u8]) -> Encoded<3> {

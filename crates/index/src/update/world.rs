@@ -1,10 +1,12 @@
 //! The project as it will be once a layer is added, for the resolver to read.
 
 use std::cell::{Cell, OnceCell};
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use codegraph_facts::{Confidence, Facts, FileId, SymbolRef};
 use codegraph_languages::{Key, Language, Resolution, World};
+use rustc_hash::FxHashMap;
 
 use crate::layer::{Contents, Record, Resolved, ResolvedRow, key_of, pack_site};
 use crate::parallel::{self, Queue};
@@ -13,8 +15,12 @@ use crate::{Phase, Progress, Receiver, View, WholeFacts};
 /// Neighbours look up the same things, and each thread remembers its own look-ups.
 const NEIGHBOURS: usize = 16;
 
-/// How many bytes of facts a thread unpacks before it starts afresh, so that memory does not grow with the project.
-const MOST_UNPACKED: usize = 96 << 20;
+/// A thread starts afresh once it has unpacked this many times what its first few files needed. So memory follows the
+/// size of a file's surroundings, not of the project, and starting again costs a fraction of the work.
+const GROWTH: usize = 4;
+
+/// The bounds on that, in bytes. The resolver's own memory is about twice as much, and ends with it.
+const UNPACKED: RangeInclusive<usize> = 6 << 20..=96 << 20;
 
 pub struct Draft<'a> {
     old: &'a View,
@@ -22,6 +28,8 @@ pub struct Draft<'a> {
     written: &'a [u8],
     /// By file.
     fates: Vec<Fate>,
+    /// Where each key starts among the published rows.
+    first_publisher: FxHashMap<u32, u32>,
 }
 
 /// The draft as one thread reads it.
@@ -47,7 +55,9 @@ impl<'a> Draft<'a> {
         for (place, record) in contents.records.iter().enumerate() {
             fates[record.id.index()] = Fate::Written(place as u32);
         }
-        Self { old, contents, written, fates }
+        let first_publisher =
+            contents.published.iter().enumerate().rev().map(|(place, row)| (row[0], place as u32)).collect();
+        Self { old, contents, written, fates, first_publisher }
     }
 
     /// The changed files and those of `stale` that remain.
@@ -68,7 +78,7 @@ impl<'a> Draft<'a> {
             while share.peek().is_some() {
                 let unpacked = self.fates.iter().map(|_| OnceCell::new()).collect();
                 let world = Reading { draft: self, unpacked, size: Cell::new(0) };
-                let mut some = std::iter::from_fn(|| share.next_if(|_| world.size.get() < MOST_UNPACKED));
+                let mut some = world.while_there_is_room(&mut share);
                 codegraph_languages::resolve(
                     &world,
                     &|file| self.language(file),
@@ -142,6 +152,18 @@ impl<'a> Draft<'a> {
     }
 }
 
+impl Reading<'_> {
+    fn while_there_is_room(&self, files: &mut impl Iterator<Item = FileId>) -> impl Iterator<Item = FileId> {
+        let mut room = *UNPACKED.end();
+        (0..).map_while(move |count| {
+            if count == NEIGHBOURS {
+                room = self.size.get().saturating_mul(GROWTH).clamp(*UNPACKED.start(), *UNPACKED.end());
+            }
+            (self.size.get() < room).then(|| files.next())?
+        })
+    }
+}
+
 impl World for Reading<'_> {
     fn path(&self, file: FileId) -> &str {
         self.draft.record(file).map_or_else(|| self.draft.old.path(file), |record| &record.source.path)
@@ -160,7 +182,8 @@ impl World for Reading<'_> {
 
     fn publishers(&self, key: Key, found: &mut Vec<FileId>) {
         let (new, stack) = (&self.draft.contents.published, &self.draft.old.stack);
-        let new = new[new.partition_point(|row| row[0] < key.0)..].iter().take_while(|row| row[0] == key.0);
+        let start = self.draft.first_publisher.get(&key.0).map_or(new.len(), |&start| start as usize);
+        let new = new[start..].iter().take_while(|row| row[0] == key.0);
         found.extend(new.map(|row| FileId(row[1])));
         for (level, layer) in stack.levels() {
             let files = layer.manifest.publishers.get(&layer.blocks, key.0).map(|[_, file]| FileId(file));
