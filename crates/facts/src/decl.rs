@@ -105,6 +105,8 @@ bitflags::bitflags! {
         const MACRO = 1 << 12;
 /// A method whose receiver must be inside a smart pointer, as with `self: Pin<&mut Self>`.
 const WRAPPED = 1 << 13;
+/// A member that subtypes do not have.
+const UNINHERITED = 1 << 14;
     }
 }
 
@@ -128,7 +130,10 @@ bitflags::bitflags! {
         /// All the members of the bound value are in scope. The name is empty.
         const GLOB = 1 << 7;
 
-        const TERM = Self::VALUE.bits() | Self::FUNCTION.bits();
+        /// Marks a use inside a C++ `const` method, which prefers `const` overloads. That language has no use for the bit.
+const CONSTANT = Self::FIELD.bits();
+
+const TERM = Self::VALUE.bits() | Self::FUNCTION.bits();
         const ANY = Self::TERM.bits() | Self::TYPE.bits();
     }
 }

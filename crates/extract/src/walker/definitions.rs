@@ -138,7 +138,8 @@ impl<'s> Walker<'s> {
 
     /// The first run of comments before the code that is not a legal notice or a directive.
     fn file_comment(&self, root: Node<'_>) -> &'s str {
-        let code = root.first().map_or(usize::MAX, |first| first.range().start);
+        let first = root.children().find(|child| !matches!(child.role(), Some(crate::Role::Skip)));
+        let code = first.map_or(usize::MAX, |first| first.range().start);
         let mut comments = root.all_comments().take_while(|comment| comment.start < code).peekable();
         while let Some(mut run) = comments.next() {
             while let Some(next) = comments.next_if(|next| self.adjoins(&run, next.start)) {
@@ -219,6 +220,7 @@ impl<'s> Walker<'s> {
             std::iter::successors(Some(first), |node| node.next().filter(is_attribute)).last().unwrap_or(first)
         });
         let start = attributes.map_or(node.range().start, |last| last.range().end).min(name.range().start);
+        let start = name.comments_before().next().map_or(start, |comment| comment.end.max(start));
         let function = node.field("value").or(node.field("right")).filter(|_| kind.is_callable());
         match node.field("body").or_else(|| function?.field("body")) {
             Some(body) => {

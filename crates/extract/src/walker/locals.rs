@@ -33,6 +33,7 @@ pub(super) struct Block {
     narrowings: usize,
     opened: u32,
     exited: bool,
+    is_branch: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -95,7 +96,10 @@ impl Locals {
 
     pub(super) fn open(&mut self) -> Block {
         let (first_local, narrowings) = (self.stack.len(), self.narrowings.len());
-        std::mem::replace(&mut self.block, Block { first_local, narrowings, opened: self.clock, exited: false })
+        std::mem::replace(
+            &mut self.block,
+            Block { first_local, narrowings, opened: self.clock, exited: false, is_branch: false },
+        )
     }
 
     pub(super) fn close(&mut self, outer: Block) -> Branch {
@@ -170,6 +174,12 @@ impl Walker<'_> {
         self.introduce(name, value, declared, space, Origin::Declared);
     }
 
+    /// Declares a variable that lasts to the end of the function.
+    pub fn declare_past_block(&mut self, name: Node<'_>, value: ExprId) {
+        let (name, value) = (self.facts.intern(name.text()), self.inferred(value));
+        self.introduce(name, value, ExprId::UNKNOWN, Space::TERM, Origin::Assigned);
+    }
+
     /// Declares a name that is no variable and no symbol, such as a type parameter.
     pub fn alias(&mut self, name: &str, value: ExprId, space: Space) {
         let name = self.facts.intern(name);
@@ -184,8 +194,10 @@ impl Walker<'_> {
         let was_used = self.locals.state(name).last_free_use > self.locals.block.opened;
         let is_hoisted =
             self.grammar.syntax.hoists && (origin == Origin::Definition || self.grammar.syntax.hoists_variables);
-        if was_used && is_hoisted && self.scope_kind() == DeclKind::Function {
-            // The earlier uses are looked up by scope, so this one local is stored for them.
+        let outlives_block =
+            origin == Origin::Definition && self.grammar.syntax.hoists_variables && self.locals.block.is_branch;
+        if (was_used || outlives_block) && is_hoisted && self.scope_kind() == DeclKind::Function {
+            // Uses before it, or after its block, are looked up by scope, so this one local is stored for them.
             self.facts.bind(self.scope(), name, value, space, BindingFlags::empty());
             self.locals.state(name).last_free_use = 0;
         }
@@ -274,6 +286,7 @@ impl Walker<'_> {
     /// Lowers one of several ways, whose assignments hold only after [`Self::join`].
     pub fn branch<R>(&mut self, lower: impl FnOnce(&mut Self) -> R) -> (R, Branch) {
         let outer = self.locals.open();
+        self.locals.block.is_branch = true;
         let result = lower(self);
         (result, self.locals.close(outer))
     }

@@ -14,7 +14,7 @@ const NUMBERS: &str = "unsigned signed long short int char double float void boo
 const TAGS: &str = "struct class union enum";
 /// What follows these is not a plain declaration.
 const OTHERS: &str =
-    "using operator return static_assert _Static_assert requires concept decltype typeof __typeof__ asm __asm__";
+    "using return static_assert _Static_assert requires concept decltype typeof __typeof__ asm __asm__";
 
 fn is_among(list: &str, word: &[u8]) -> bool {
     word.len() < 16 && list.split(' ').any(|known| known.as_bytes() == word)
@@ -48,63 +48,87 @@ struct Declaration {
 
 pub fn remove(text: &mut [u8]) {
     let (mut at, mut current) = (0, Declaration::default());
+    // For each open brace, whether it is a type's.
+    let mut scopes: Vec<bool> = Vec::new();
     while let Some(token) = tokens::next(text, at) {
-        at = token.range.end;
-        match token.kind {
-            Kind::Word => at = word(text, &mut current, token),
-            Kind::Mark(b'*' | b'&') => current.has_pointer = true,
-            Kind::Mark(b'<') if !current.is_other => at = skip(text, at, b'<', b'>'),
-            Kind::Mark(b'[') => at = skip(text, at, b'[', b']'),
-            Kind::Mark(b'(') => {
-                // A declarator in parentheses, as in `(*name)(…)`, stands for the name.
-                at = skip(text, at, b'(', b')');
-                if !std::mem::replace(&mut current.has_parentheses, true) {
-                    current.parts.push(Part {
-                        word: token.range.start..token.range.start,
-                        end: at,
-                        is_after_pointer: current.has_pointer,
-                    });
-                }
+        let (start, end) = (token.range.start, token.range.end);
+        at = match token.kind {
+            Kind::Word => word(text, &mut current, token),
+            Kind::Mark(b'<') if !current.is_other => template_arguments(text, &mut current, end),
+            Kind::Mark(b'[') => skip(text, end, b'[', b']'),
+            Kind::Mark(b'(') => current.parenthesized(start, skip(text, end, b'(', b')')),
+            Kind::Mark(b':') if text.get(end) == Some(&b':') => {
+                let qualifies = !text[..start].last().is_some_and(u8::is_ascii_whitespace);
+                current.parts.pop_if(|last| qualifies && !last.has_arguments());
+                end + 1
             }
-            Kind::Mark(b':') if text.get(at) == Some(&b':') => {
-                at += 1;
-                if current
-                    .parts
-                    .last()
-                    .is_some_and(|last| !last.has_arguments() && !text[token.range.start - 1].is_ascii_whitespace())
-                {
-                    current.parts.pop();
+            Kind::Mark(mark @ (b';' | b'{' | b'}' | b'=' | b',' | b':' | b'-')) => {
+                let finished = std::mem::take(&mut current);
+                let in_type = if mark == b'}' { scopes.pop() } else { scopes.last().copied() } == Some(true);
+                for part in surplus(text, &finished, mark, in_type) {
+                    blank(&mut text[part.word.start..part.end]);
                 }
+                finished.rest(text, mark, start, &mut scopes)
             }
-            Kind::Mark(end @ (b';' | b'{' | b'}' | b'=' | b',' | b':' | b'-')) => {
-                let opens_scope = current.is_namespace || current.has_tag && !current.has_parentheses;
-                surplus(text, &current, end).into_iter().for_each(|part| blank(&mut text[part.word.start..part.end]));
-                let is_label = end == b':'
-                    && current.parts.len() <= 2
-                    && !current.has_tag
-                    && !current.has_parentheses
-                    && !current.has_number_type;
-                if !is_label && !matches!(end, b';' | b'}') {
-                    at = rest_of(text, token.range.start, opens_scope && end != b'=');
-                }
-                current = Declaration::default();
-            }
-            Kind::Literal => current.is_namespace = true,
-            Kind::Directive if current.parts.len() == 1 => {
+            Kind::Directive => {
                 // A lone word on its own line, such as `__BEGIN_DECLS`.
-                current
-                    .parts
-                    .iter()
-                    .filter(|part| !part.has_arguments() && looks_like_macro(&text[part.word.clone()]))
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|part| blank(&mut text[part.word]));
-                current = Declaration::default();
+                if let [lone] = &current.parts[..]
+                    && !lone.has_arguments()
+                    && looks_like_macro(&text[lone.word.clone()])
+                {
+                    blank(&mut text[lone.word.clone()]);
+                    current = Declaration::default();
+                }
+                tokens::blank_comments(&mut text[token.range]);
+                end
             }
-            _ => {}
-        }
+            kind => {
+                current.has_pointer |= matches!(kind, Kind::Mark(b'*' | b'&'));
+                current.is_namespace |=
+                    kind == Kind::Literal && tokens::next(text, end).is_some_and(|next| next.kind == Kind::Mark(b'{'));
+                end
+            }
+        };
     }
+}
+
+impl Declaration {
+    /// A declarator in parentheses, as in `(*name)(…)`, stands for the name.
+    fn parenthesized(&mut self, start: usize, end: usize) -> usize {
+        if !std::mem::replace(&mut self.has_parentheses, true) {
+            self.parts.push(Part { word: start..start, end, is_after_pointer: self.has_pointer });
+        }
+        end
+    }
+
+    /// The offset after all that follows `mark` and still belongs to this declaration.
+    fn rest(&self, text: &[u8], mark: u8, at: usize, scopes: &mut Vec<bool>) -> usize {
+        let is_label =
+            mark == b':' && self.parts.len() <= 2 && !self.has_tag && !self.has_parentheses && !self.has_number_type;
+        if is_label || matches!(mark, b';' | b'}') {
+            return at + 1;
+        }
+        let opens_scope = mark != b'=' && (self.is_namespace || self.has_tag && !self.has_parentheses);
+        let end = rest_of(text, at, opens_scope);
+        scopes.extend((opens_scope && text[..end].ends_with(b"{")).then_some(!self.is_namespace));
+        end
+    }
+}
+
+/// Passes over template arguments, and the parameters of a function that has them.
+fn template_arguments(text: &[u8], current: &mut Declaration, at: usize) -> usize {
+    let end = skip(text, at, b'<', b'>');
+    let Some(last) = current.parts.last_mut().filter(|_| text.get(end) == Some(&b'(')) else { return end };
+    current.has_parentheses = true;
+    last.end = skip(text, end + 1, b'(', b')');
+    last.end
+}
+
+/// The end of an operator's parameters, from the end of the word `operator`.
+fn operator_end(text: &[u8], at: usize) -> usize {
+    let at = at + if text[at..].trim_ascii_start().starts_with(b"()") { 3 } else { 0 };
+    let open = text.iter().skip(at.saturating_sub(1)).take(80).position(|&byte| byte == b'(');
+    open.map_or(at.min(text.len()), |open| skip(text, at + open, b'(', b')'))
 }
 
 /// Takes in a word, and gives the offset to go on from.
@@ -119,6 +143,12 @@ fn word(text: &[u8], current: &mut Declaration, token: Token) -> usize {
     }
     match word {
         b"namespace" => current.is_namespace = true,
+        b"operator" => {
+            let end = operator_end(text, token.range.end);
+            current.has_parentheses = true;
+            current.parts.push(Part { word: token.range, end, is_after_pointer: current.has_pointer });
+            return end;
+        }
         _ if is_among(NUMBERS, word) => current.has_number_type = true,
         _ if is_among(TAGS, word) => current.has_tag = true,
         _ if is_among(OTHERS, word) => current.is_other = true,
@@ -145,12 +175,22 @@ fn looks_like_macro(word: &[u8]) -> bool {
 }
 
 /// The parts of a declaration that are neither its type nor its name. `end` is the mark after them.
-fn surplus(text: &[u8], declaration: &Declaration, end: u8) -> Vec<Part> {
+fn surplus(text: &[u8], declaration: &Declaration, end: u8, in_type: bool) -> Vec<Part> {
     let parts = &declaration.parts;
+    let is_macro = |part: &Part| looks_like_macro(&text[part.word.clone()]);
+    // Outside a class, `NAME(…);` cannot be a constructor. What the macro makes is unknown, and its arguments may not parse.
+    if end == b';'
+        && !in_type
+        && !declaration.has_number_type
+        && !declaration.has_tag
+        && !declaration.is_other
+        && parts.iter().all(|part| part.has_arguments() && is_macro(part))
+    {
+        return parts.clone();
+    }
     if declaration.is_other || declaration.is_namespace || parts.len() < 2 {
         return Vec::new();
     }
-    let is_macro = |part: &Part| looks_like_macro(&text[part.word.clone()]);
     let last_plain = || parts.iter().rposition(|part| !is_macro(part));
     if declaration.has_tag
         && matches!(end, b'{' | b':')

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use codegraph_extract::{Node, Walker};
-use codegraph_facts::{Expr, ExprId, Space};
+use codegraph_facts::{DeclFlags, Expr, ExprId, Space};
 
 use super::declarations;
 use super::declarators::{self, Declarator, last_part, unqualified};
@@ -24,7 +24,12 @@ pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     // A name that is called may be a type's.
     let is_name = matches!(function.kind(), "identifier" | "qualified_identifier" | "template_function");
     let callee = w.callee_with(Some(function).filter(|name| name.is("identifier")), |w| {
-        if is_name { path(w, function, Space::ANY) } else { w.lower(function) }
+        let constness = if w.decl(w.scope()).is(DeclFlags::CONST) { Space::CONSTANT } else { Space::empty() };
+        match function.kind() {
+            "field_expression" => member(w, function, Space::TERM | constness),
+            _ if is_name => path(w, function, Space::ANY | constness),
+            _ => w.lower(function),
+        }
     });
     w.call(callee, node.items("arguments"))
 }
@@ -39,12 +44,16 @@ pub fn construct(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 }
 
 pub fn field(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
+    member(w, node, Space::TERM)
+}
+
+fn member(w: &mut Walker<'_>, node: Node<'_>, space: Space) -> ExprId {
     let object = w.lower(node.field("argument"));
     let is_this = node.field("argument").is_some_and(|object| object.is("this"));
     let object = if node.has("->") && !is_this { w.unary(Expr::Unwrap, object) } else { object };
     match node.field("field") {
-        Some(name) if name.is("qualified_identifier") => path(w, name, Space::TERM),
-        Some(name) => declarators::part(w, Some(object), name, Space::TERM),
+        Some(name) if name.is("qualified_identifier") => path(w, name, space),
+        Some(name) => declarators::part(w, Some(object), name, space),
         None => ExprId::UNKNOWN,
     }
 }

@@ -1,7 +1,7 @@
 //! Which file an `#include` names. The build's include path is not known, so the nearest file of that name is taken.
 
 use codegraph_extract::{Node, Walker};
-use codegraph_facts::{EdgeKind, ExprId, Facts, Space};
+use codegraph_facts::{BindingFlags, EdgeKind, ExprId, Facts, Space};
 use codegraph_resolve::{Files, INCLUDE, Source, Target, shared_folders};
 
 use crate::shared::paths::{file_name, folder, join, stem};
@@ -11,6 +11,10 @@ pub fn directive(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         let specifier = path.text().trim_end_matches(['"', '>']);
         let (header, name) = (w.module(specifier), w.facts.intern(specifier.get(1..).unwrap_or_default()));
         w.facts.set(INCLUDE, specifier);
+        // What a source file keeps to itself is published for no one, so its includer looks inside it.
+        if !is_header(specifier) && specifier.contains('.') {
+            w.glob(header, BindingFlags::PRIVATE);
+        }
         w.refer_at(EdgeKind::Imports, name, path.range().start, header);
     }
     ExprId::UNKNOWN
@@ -71,7 +75,12 @@ fn is_standard(header: &str) -> bool {
         .any(|name| name == stem(header))
 }
 
+/// A project may add to the standard namespace, but the rest of it is still the library's.
+pub fn standard_member<'a>(_: &mut dyn Files<'a>, namespace: &str, _: &str) -> Target<'a> {
+    if namespace == "::std" { Target::Foreign } else { Target::Unknown }
+}
+
 /// A function that nothing declares may be made by a macro.
 pub fn unbound<'a>(_: &mut dyn Files<'a>, _: Source<'a>, _: &str, space: Space) -> Target<'a> {
-    if space == Space::ANY { Target::Unknown } else { Target::Foreign }
+    if space.contains(Space::ANY) { Target::Unknown } else { Target::Foreign }
 }

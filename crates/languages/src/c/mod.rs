@@ -16,6 +16,7 @@ use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Members, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static C: Language = Language {
     id: "c",
@@ -62,6 +63,7 @@ static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
 static RULES: Rules = Rules {
     import: includes::resolve,
+    submodule: Some(includes::standard_member),
     unbound: Some(includes::unbound),
     labels: includes::labels,
     is_header: includes::is_header,
@@ -95,6 +97,7 @@ static PLAIN: Syntax = Syntax { roles: &[SHARED], ..SYNTAX };
 static WITH_CLASSES: Syntax = Syntax { roles: &[SHARED, CLASSES], ..SYNTAX };
 
 const SHARED: &[(&str, Role)] = &[
+    ("ERROR", Role::Hook(text::recover)),
     ("comment", Role::Comment),
     ("translation_unit", Role::Hook(declarations::file)),
     ("preproc_include", Role::Hook(includes::directive)),

@@ -76,3 +76,30 @@ fn raw_string_length(rest: &[u8]) -> usize {
 pub fn blank(text: &mut [u8]) {
     text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
+
+/// The grammar ends a macro's body at its first comment, so those go. Their line continuations stay.
+pub fn blank_comments(directive: &mut [u8]) {
+    let mut at = 0;
+    while let Some(found) = directive.get(at..).and_then(|ahead| memchr::memchr2(b'/', b'"', ahead)) {
+        at += found;
+        let rest = &mut directive[at..];
+        at += match rest {
+            [b'/', b'*', ..] => {
+                let length = comment_length(rest);
+                let goes_on = !rest[length..].trim_ascii().is_empty();
+                for index in (0..length).filter(|_| goes_on) {
+                    rest[index] = if rest[index] == b'\n' {
+                        b'\n'
+                    } else if rest.get(index + 1) == Some(&b'\n') {
+                        b'\\'
+                    } else {
+                        b' '
+                    };
+                }
+                length
+            }
+            [b'"', ..] => quoted_length(rest),
+            _ => 1,
+        };
+    }
+}

@@ -11,6 +11,7 @@ use codegraph_facts::{Expr, Space};
 use codegraph_resolve::{Inheritance, Library, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static GO: Language = Language {
     id: "go",
@@ -39,6 +40,7 @@ static RULES: Rules = Rules {
 
 static SYNTAX: Syntax = Syntax {
     roles: &[&[
+        ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
         ("package_clause", Role::Hook(packages::clause)),
         ("import_spec", Role::Hook(packages::import)),

@@ -35,6 +35,7 @@ fn define(w: &mut Walker<'_>, kind: NodeKind, name: Node<'_>, statement: Node<'_
         () => Visibility::Internal,
     };
     w.symbol_of(decl).set_visibility(Some(visibility));
+    w.flag(decl, if visibility == Visibility::Private { DeclFlags::UNINHERITED } else { DeclFlags::empty() });
     w.mark(decl, SymbolFlags::EXPORTED, visibility == Visibility::Public);
     w.mark(decl, SymbolFlags::STATIC, has_modifier(statement, "static"));
     w.mark(decl, SymbolFlags::ABSTRACT, has_modifier(statement, "abstract"));

@@ -9,6 +9,7 @@ use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Members, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static JAVA: Language = Language {
     id: "java",
@@ -38,6 +39,7 @@ const OBJECT: Space = Space::VALUE.union(Space::TYPE);
 
 static SYNTAX: Syntax = Syntax {
     roles: &[&[
+        ("ERROR", Role::Hook(text::recover)),
         ("line_comment", Role::Comment),
         ("block_comment", Role::Comment),
         ("program", Role::Hook(packages::file)),

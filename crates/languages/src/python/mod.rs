@@ -11,6 +11,7 @@ use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Members, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static PYTHON: Language = Language {
     id: "python",
@@ -39,6 +40,7 @@ static RULES: Rules = Rules {
 
 static SYNTAX: Syntax = Syntax {
     roles: &[&[
+        ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
         ("line_continuation", Role::Comment),
         ("module", Role::Hook(definitions::module)),

@@ -14,6 +14,7 @@ use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static RUST: Language = Language {
     id: "rust",
@@ -45,6 +46,7 @@ static RULES: Rules = Rules {
 
 static SYNTAX: Syntax = Syntax {
     roles: &[&[
+        ("ERROR", Role::Hook(text::recover)),
         ("line_comment", Role::Comment),
         ("block_comment", Role::Comment),
         ("attribute_item", Role::Skip),

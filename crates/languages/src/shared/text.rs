@@ -50,6 +50,21 @@ fn without_type_arguments(text: &str) -> &str {
     open.filter(|_| text.ends_with('>')).map_or(text, |back| text[..text.len() - back - 1].trim_end_matches("::"))
 }
 
+/// Lowers what the parser could not fit together. A name before a parenthesis there is kept as a possible call.
+pub fn recover(w: &mut Walker<'_>, error: Node<'_>) -> ExprId {
+    for piece in error.children() {
+        let is_called = piece.first().is_none()
+            && piece.kind().ends_with("identifier")
+            && w.source().get(piece.range().end..).is_some_and(|after| after.starts_with('('));
+        if is_called {
+            w.refer(EdgeKind::Calls, piece, ExprId::UNKNOWN);
+        } else {
+            w.lower(piece);
+        }
+    }
+    ExprId::UNKNOWN
+}
+
 /// Whether a text may hold a call at all.
 pub fn has_call(text: &str) -> bool {
     memchr::memchr_iter(b'(', text.as_bytes()).any(|at| text[..at].ends_with(|c| is_word_char(c) || c == '>'))

@@ -4,6 +4,7 @@ mod assignments;
 mod classes;
 mod expressions;
 mod functions;
+mod gaps;
 mod imports;
 mod manifests;
 mod modules;
@@ -15,6 +16,7 @@ use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Rules};
 
 use crate::language::{Language, Reader, linked};
+use crate::shared::text;
 
 pub static TYPESCRIPT: Language = Language {
     id: "typescript",
@@ -80,7 +82,7 @@ const SYNTAX: Syntax = Syntax {
     prepare: None,
 };
 
-static TYPED: Syntax = Syntax { roles: &[CODE, TYPES], ..SYNTAX };
+static TYPED: Syntax = Syntax { roles: &[CODE, TYPES], prepare: Some(gaps::close), ..SYNTAX };
 
 static UNTYPED: Syntax = Syntax {
     roles: &[
@@ -94,6 +96,7 @@ static UNTYPED: Syntax = Syntax {
 };
 
 const CODE: &[(&str, Role)] = &[
+    ("ERROR", Role::Hook(text::recover)),
     ("comment", Role::Comment),
     ("import_statement", Role::Hook(imports::import)),
     ("export_statement", Role::Hook(imports::export)),

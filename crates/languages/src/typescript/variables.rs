@@ -11,6 +11,8 @@ pub enum Binder<'t> {
     /// A local whose value comes from a written type.
     Typed,
     Local,
+    /// A `var`, which outlives its block.
+    Var,
     /// A variable of a module, in this declarator.
     Stored(Node<'t>),
     /// A name for something of a required module.
@@ -46,7 +48,14 @@ pub fn declarator(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         }
         _ => {
             let (declared, value) = initializer(w, node);
-            let local = if annotation.is_some() { Binder::Typed } else { Binder::Local };
+            let is_var = node.parent().is_some_and(|statement| statement.is("variable_declaration"));
+            let local = if annotation.is_some() {
+                Binder::Typed
+            } else if is_var {
+                Binder::Var
+            } else {
+                Binder::Local
+            };
             bind(
                 w,
                 Some(name),
@@ -128,6 +137,7 @@ fn bind_name(w: &mut Walker<'_>, name: Node<'_>, value: ExprId, binder: Binder<'
     match binder {
         Binder::Typed => w.declare(name, value, ExprId::UNKNOWN, Space::TERM),
         Binder::Local => w.declare(name, ExprId::UNKNOWN, value, Space::TERM),
+        Binder::Var => w.declare_past_block(name, value),
         Binder::Import => {
             let text = w.facts.intern(name.text());
             w.bind(text, value, Space::ANY, BindingFlags::empty());

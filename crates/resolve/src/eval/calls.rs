@@ -26,9 +26,15 @@ pub(crate) enum Invoked<'a> {
 pub(super) struct Arguments<'a> {
     pub file: &'a File<'a>,
     pub list: List,
+    /// Whether the receiver may not be changed.
+    pub is_constant: bool,
 }
 
 impl<'a> Arguments<'a> {
+    fn of(file: &'a File<'a>, callee: ExprId, list: List) -> Self {
+        let is_constant = matches!(file.facts.expr(callee), Expr::Name(_, _, space) | Expr::Member(_, _, space) if space.contains(Space::CONSTANT));
+        Self { file, list, is_constant }
+    }
     /// Those that go to `found`'s parameters, which leaves out a receiver that is passed by hand.
     pub fn for_function(self, found: Found<'a>) -> impl ExactSizeIterator<Item = ExprId> + Clone + use<'a> {
         self.file.facts.list(self.list).skip(receiver_count(found))
@@ -42,17 +48,14 @@ fn receiver_count(found: Found<'_>) -> usize {
 impl<'a> Evaluator<'a> {
     pub(crate) fn invoked(&mut self, file: &'a File<'a>, call: Expr) -> SmallVec<[Invoked<'a>; 2]> {
         let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return SmallVec::new() };
-        let constructs = matches!(call, Expr::Construct(..));
+        let (constructs, arguments) = (matches!(call, Expr::Construct(..)), Arguments::of(file, callee, list));
         let callee = match (self.value(file, callee), file.facts.expr(callee)) {
             (Value::Unknown, Expr::Name(name, ..)) if self.rules.bare_pointers => {
                 self.beside_arguments(file, file.facts.name(name), list).unwrap_or(Value::Unknown)
             }
             (callee, _) => callee,
         };
-        callee
-            .each()
-            .map(|callee| self.invoke(callee, Arguments { file, list }, constructs, &mut Fuel::full()))
-            .collect()
+        callee.each().map(|callee| self.invoke(callee, arguments, constructs, &mut Fuel::full())).collect()
     }
 
     fn invoke(
@@ -131,8 +134,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn result_of(&mut self, file: &'a File<'a>, call: Expr) -> Value<'a> {
-        let (Expr::Call(_, list) | Expr::Construct(_, list)) = call else { return Value::Unknown };
-        let arguments = Arguments { file, list };
+        let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return Value::Unknown };
+        let arguments = Arguments::of(file, callee, list);
         let results: Values<'a> =
             self.invoked(file, call).into_iter().map(|invoked| self.result(invoked, arguments)).collect();
         if let [only] = results[..] { only } else { self.either(&results) }
@@ -199,7 +202,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn expected_argument(&mut self, file: &'a File<'a>, call: Expr, position: usize) -> Value<'a> {
-        let (Expr::Call(_, list) | Expr::Construct(_, list)) = call else { return Value::Unknown };
+        let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return Value::Unknown };
         for invoked in self.invoked(file, call) {
             let (Invoked::Function(choice) | Invoked::Constructor(_, Some(choice))) = invoked else { continue };
             let Some(index) = position.checked_sub(receiver_count(choice.signature)) else { continue };
@@ -209,7 +212,7 @@ impl<'a> Evaluator<'a> {
             let wanted = if is_own { self.upper_bound(wanted) } else { wanted };
             let wanted = if is_own { self.substitute(wanted, choice.signature.env) } else { wanted };
             self.memo.infer();
-            return self.solve(wanted, choice.signature, Arguments { file, list }, index);
+            return self.solve(wanted, choice.signature, Arguments::of(file, callee, list), index);
         }
         Value::Unknown
     }

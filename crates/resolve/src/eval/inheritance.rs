@@ -147,6 +147,7 @@ impl<'a> Evaluator<'a> {
             if !stops && this.may_inherit_more(&found) {
                 for &ancestor in this.ancestors(def) {
                     this.own_members(ancestor, name, space, &mut found);
+                    found.retain(|found| !found.def.is(DeclFlags::UNINHERITED) || found.def.outer() == Some(def));
                     if !this.may_inherit_more(&found) {
                         break;
                     }

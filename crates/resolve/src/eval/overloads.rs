@@ -68,12 +68,18 @@ impl<'a> Evaluator<'a> {
                 target: (!may_be_elsewhere || takes_count(*only, arguments)).then_some(only.def),
             };
         }
-        let mut fitting: Candidates<'a> = all.iter().copied().filter(|&found| takes_count(found, arguments)).collect();
+        // With headers, a definition in another file is only reached through a prototype that is in sight.
+        let is_seen = |found: &Found<'a>| {
+            std::ptr::eq(found.def.file, arguments.file) || (self.rules.is_header)(found.def.file.path)
+        };
+        let has_headers = self.rules.bare_pointers && all.iter().any(is_seen);
+        let seen = all.iter().copied().filter(|found| !has_headers || is_seen(found));
+        let mut fitting: Candidates<'a> = seen.clone().filter(|&found| takes_count(found, arguments)).collect();
         if fitting.is_empty() && may_be_elsewhere {
             return Choice { signature: all[0], target: None };
         }
         if fitting.is_empty() {
-            fitting.extend_from_slice(all);
+            fitting.extend(seen);
         }
         let (signature, is_clear) = match self.rules.overloads {
             _ if fitting.len() == 1 => (fitting[0], true),
@@ -98,9 +104,14 @@ impl<'a> Evaluator<'a> {
         }
         let scores: SmallVec<[Option<Fit>; 8]> = fitting.iter().map(|&found| self.score(found, arguments)).collect();
         let best = scores.iter().copied().max().flatten();
-        let mut tied = fitting.iter().zip(scores).filter(|pair| pair.1 == best).map(|pair| *pair.0);
-        let first = tied.next().unwrap_or(fitting[0]);
-        (first, best.is_some() && tied.all(|other| self.same_parameters(first, other)))
+        let tied: Candidates<'a> =
+            fitting.iter().zip(scores).filter(|pair| pair.1 == best).map(|pair| *pair.0).collect();
+        let first = tied
+            .iter()
+            .copied()
+            .find(|found| found.def.is(DeclFlags::CONST) == arguments.is_constant)
+            .unwrap_or(tied[0]);
+        (first, best.is_some() && tied.iter().all(|&other| self.same_parameters(first, other)))
     }
 
     /// Whether two methods implement traits for one type, so that only what is left out of the facts tells them apart.
@@ -157,7 +168,9 @@ impl<'a> Evaluator<'a> {
             let spread = || given.parts().first().copied().filter(|_| is_variadic);
             let fit = self.fit(wanted, given).or_else(|| self.fit(wanted, spread()?))?;
             total += fit;
-            is_sure &= fit > UNDECIDED || self.is_root(wanted) || self.rules.overloads != Overloads::BestInherited;
+            is_sure &= fit > UNDECIDED
+                || self.is_root(wanted) && !matches!(given, Value::Unknown | Value::Foreign(_) | Value::Opaque("", _))
+                || self.rules.overloads != Overloads::BestInherited;
         }
         // A variadic overload is the last resort, and among equals one that is not generic comes first.
         Some(if is_variadic || !is_sure {
@@ -208,6 +221,13 @@ impl<'a> Evaluator<'a> {
                 }
             }
             (Value::Opaque(..), Value::Decls(_)) => Some(UNDECIDED),
+            (Value::Instance(def, [wanted]), Value::Instance(own, [given])) if def == own && is_array(def) => {
+                // An array of primitives is no other array.
+                let is_strict =
+                    [wanted, given].iter().any(|item| matches!(item, Value::Instance(def, _) if is_primitive(*def)));
+                let fit = self.fit_within(*wanted, *given, false, fuel)?;
+                (!is_strict || fit == EXACT || given.is_unknown()).then_some(fit.max(SUBTYPE - 15))
+            }
             (Value::Instance(def, arguments), Value::Instance(own, held)) if def == own => {
                 let held = arguments.iter().zip(held).map(|(&a, &b)| self.fit_within(a, b, false, fuel)).min();
                 Some(held.map_or(EXACT, |fit| fit.map_or(CONVERTED, |fit| EXACT - Fit::from(fit < EXACT))))
@@ -299,14 +319,15 @@ fn is_primitive(def: Def<'_>) -> bool {
 /// Whether two types are the same but for their type parameters.
 pub(crate) fn same_erased<'a>(a: Value<'a>, b: Value<'a>) -> bool {
     match (a, b) {
-        (Value::Instance(a, own), Value::Instance(b, other)) if a == b && !a.in_project() && a.name() == "Array" => {
-            own.first().zip(other.first()).is_none_or(
-                |(&own, &other)| !matches!((own, other), (Value::Instance(a, _), Value::Instance(b, _)) if a != b),
-            )
-        }
+        (Value::Instance(a, [own]), Value::Instance(b, [other])) if a == b && is_array(a) => same_erased(*own, *other),
         (Value::Instance(a, _), Value::Instance(b, _)) => a == b,
         (Value::Opaque(a, _), Value::Opaque(b, _)) => a == b,
         (Value::Param(a), _) | (_, Value::Param(a)) if a.is_receiver() => true,
         _ => std::mem::discriminant(&a) == std::mem::discriminant(&b),
     }
+}
+
+/// The one generic type whose argument is not erased.
+fn is_array(def: Def<'_>) -> bool {
+    !def.in_project() && def.name() == "Array"
 }

@@ -168,10 +168,19 @@ impl<'a> Evaluator<'a> {
             let is_unlikely = found.def.is(DeclFlags::UNLIKELY) || (rules.is_unlikely)(path);
             (!is_own(found), !includes(found), is_unlikely, Reverse(shared_folders(path, from.path)))
         });
-        let best = ranked.first()?.def;
+        let (best, sees_best) = ranked.first().map(|best| (best.def, includes(best) || is_own(best)))?;
         // Functions stay, as overloads or as the definition that a prototype stands for.
         ranked.retain(|found| match best.kind() {
-            DeclKind::Function if !best.is(DeclFlags::MACRO) => !found.def.is(DeclFlags::MACRO),
+            DeclKind::Function if !best.is(DeclFlags::MACRO) => {
+                let is_unseen =
+                    sees_best && (rules.is_header)(found.def.file.path) && !includes(found) && !is_own(found);
+                !found.def.is(DeclFlags::MACRO)
+                    && (!is_unseen
+                        || !found.def.is(DeclFlags::DECLARATION)
+                            && !is_private(found.def)
+                            && best.is(DeclFlags::DECLARATION)
+                            && found.def.decl().required == best.decl().required)
+            }
             DeclKind::Variable if best.is(DeclFlags::DECLARATION) => true,
             _ => std::ptr::eq(found.def.file, best.file),
         });
