@@ -156,7 +156,10 @@ fn label(view: &View, own: &[FileId], all: &[FileId]) -> String {
         if view.file_at(path).is_some() { name.rsplit_once('.').map_or(name, |(stem, _)| stem) } else { name }
             .to_owned()
     };
-    names.iter().map(short).collect::<Vec<_>>().join(", ")
+    let mut names: Vec<String> = names.iter().map(short).collect();
+    // A header and its source file have one name.
+    names.dedup();
+    names.join(", ")
 }
 
 /// The deepest folder that holds nearly all of some files, which are in order. Labels leave it out.

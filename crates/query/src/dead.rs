@@ -75,7 +75,7 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
     let possible = view.possible_named(name).filter(|it| family(view, it.file) == language).count();
     if matches!(name, "main" | "_" | "default") || name == "init" && language == "go" || node.kind == NodeKind::Route {
         Some(Life::EntryPoint)
-    } else if is_called_implicitly(view, id) || is_hook(view, id) {
+    } else if is_called_implicitly(view, id) || is_hook(view, id) || is_argument(view, sources, id) {
         Some(Life::Implicit)
     } else if !overridden(view, id).is_empty() || node.flags.contains(SymbolFlags::ABSTRACT) {
         Some(Life::Implements)
@@ -84,19 +84,42 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
     } else if possible > 0 {
         Some(Life::Possible(possible))
     } else {
-        built_from_parts(view, sources, id)
-            .or_else(|| named_elsewhere(view, sources, id))
-            .or(is_exported(view, id).then_some(Life::Exported))
+        built_from_parts(view, sources, id).or_else(|| named_elsewhere(view, sources, id)).or_else(|| {
+            // In C++ it is the prototype that says who may call.
+            let is_prototype = |&other: &NodeId| {
+                view.node(other).flags.contains(SymbolFlags::DECLARATION)
+                    && view.qualified_name(other) == view.qualified_name(id)
+            };
+            let mut all = view.named(name).into_iter().filter(is_prototype).chain([id]);
+            all.any(|other| is_exported(view, other)).then_some(Life::Exported)
+        })
     }
 }
 
-/// Whether a function is written for a library to find: in an object literal, or named `_like_this_`.
+/// Whether a symbol is written for a library to find, such as a method of an object literal or one named `_like_this_`.
 fn is_hook(view: &View, id: NodeId) -> bool {
     let name = view.name(id);
     let in_literal = view.node(id).kind == NodeKind::Method
         && family(view, view.node(id).file) == "javascript"
         && owner(view, id).is_none();
-    in_literal || name.starts_with('_') && name.ends_with('_')
+    // Only `declare global` and `declare module` indent a top-level interface, and they add to a library's own.
+    let adds_to_library = view.node(id).kind == NodeKind::Interface
+        && view.symbol(id).start_column > 0
+        && family(view, view.node(id).file) == "javascript"
+        && !is_exported(view, id);
+    in_literal || adds_to_library || name.starts_with('_') && name.ends_with('_')
+}
+
+/// Whether a function is written where a value goes, as in `memo(function Panel() {})`, and so needs no name.
+fn is_argument(view: &View, sources: &mut Sources<'_>, id: NodeId) -> bool {
+    let (node, symbol) = (view.node(id), view.symbol(id));
+    if node.kind != NodeKind::Function || family(view, node.file) != "javascript" {
+        return false;
+    }
+    let source = sources.of(node.file);
+    let before = source.line(symbol.start_line).get(..symbol.start_column.into()).unwrap_or_default().trim();
+    let before = if before.is_empty() { source.line(symbol.start_line.saturating_sub(1)).trim() } else { before };
+    before.ends_with(['(', ',', ':', '[']) || before.ends_with("return") || before.ends_with("=>")
 }
 
 /// Looks in a member's own file for a string such as `"visit_%s"` or `"on_" + event` that could give its name.

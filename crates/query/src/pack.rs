@@ -19,6 +19,8 @@ pub struct Pack<'a> {
     pub excerpts: Vec<Excerpt>,
     /// The characters that are left.
     pub room: usize,
+    /// Whether the excerpts of a file will be printed together, so that they share its heading.
+    pub is_by_file: bool,
     max_files: usize,
 }
 
@@ -34,7 +36,7 @@ impl<'a> Pack<'a> {
         room: usize,
         max_files: usize,
     ) -> Self {
-        Self { view, question, weights, sources, excerpts: Vec::new(), room, max_files }
+        Self { view, question, weights, sources, excerpts: Vec::new(), room, is_by_file: false, max_files }
     }
 
     /// Adds a symbol with at most so many lines, or as many as fit. Says whether it is shown.
@@ -45,8 +47,15 @@ impl<'a> Pack<'a> {
             return false;
         }
         let source = self.sources.of(file);
-        let heading = if is_new_file { self.view.path(file).len() + 2 } else { 0 };
-        let size = |excerpt: &Excerpt| excerpt.print(&source).len() + excerpt.print_opener(&source).len();
+        let heading = if is_new_file || !self.is_by_file { self.view.path(file).len() + 2 } else { 0 };
+        let size = |it: &Excerpt| {
+            let is_shared = self.is_by_file
+                && self
+                    .excerpts
+                    .iter()
+                    .any(|other| other.id != it.id && (other.file, other.opener) == (file, it.opener));
+            it.print(&source).len() + if is_shared { 0 } else { it.print_opener(&source).len() }
+        };
         loop {
             let wanted = Wanted { lines, focus, question: self.question, weights: self.weights };
             let mut excerpt = Excerpt::of(self.view, &source, id, wanted);

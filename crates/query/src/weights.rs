@@ -32,17 +32,11 @@ weights! {
     whole = 1.0,
     /// Each word of an identifier, against a word that stands alone.
     piece = 0.85,
-    /// Two adjacent words that are one identifier in the project.
-    pair = 0.5,
-    /// A word that any report has, such as "fix" or "wrong".
-    chatter = 0.4,
 
     /// BM25's `k1` for a file.
     file_saturation = 2.0,
     /// BM25's `b` for a file.
     file_length = 0.5,
-    /// A word that is in the name of one of a file's symbols.
-    file_name = 0.3,
     /// A word that is in a file's path.
     file_path = 1.0,
     /// The share of a module's name that the question has.
@@ -69,14 +63,10 @@ weights! {
     mention = 0.4,
     /// A member of a type that it names.
     mentioned_owner = 0.2,
-    /// What that type's supertypes keep of it.
-    mentioned_base = 0.5,
     /// A file that it names.
     mentioned_file = 0.2,
     /// A plain word that is a name, against one that is shaped like code.
     plain_mention = 0.3,
-    /// How much less a name counts for each doubling of its users: a report names the common ones in passing.
-    mention_common = 0.05,
     /// The innermost project frame of a stack trace.
     frame = 0.5,
     /// What each frame further out keeps of that.
@@ -85,9 +75,7 @@ weights! {
     message = 0.5,
     /// What a symbol gets of the score of a good one that calls it.
     from_caller = 0.15,
-    /// The same for one that it calls.
-    from_callee = 0.05,
-    /// The same for a test that uses it.
+    /// The same from a test that uses it.
     from_test = 0.2,
     /// Each doubling of the symbol's users.
     central = 0.01,
@@ -103,7 +91,7 @@ weights! {
     secondary = 0.5,
 
     /// The drop in score that makes a symbol `e` times less likely.
-    spread = 0.15,
+    spread = 0.17,
     /// A symbol this much less likely than the best is not worth reading, however much room is left.
     least_likelihood = 0.001,
     /// The same drop when symbols are summed to order files.
@@ -113,12 +101,16 @@ weights! {
     /// The most lines of the least likely one.
     least_lines = 12.0,
     /// The power of likelihood that moves between those two.
-    lines_power = 0.4,
+    lines_power = 0.55,
     /// What a line without any of the question's words is worth, against the mean of those with some.
     quiet_line = 0.1,
     /// What a line keeps of its neighbour's worth.
-    line_decay = 0.75,
+    line_decay = 0.63,
 
+    /// How many functions a flow's search reaches from all its starts together.
+    most_reached = 400.0,
+    /// How many it reaches backwards from the likely ends.
+    most_upstream = 150.0,
     /// The cost of a certain call in a flow. A path's worth is about 1 if it covers the whole question.
     hop = 0.02,
     /// A step to an override, in certain calls.
@@ -186,7 +178,7 @@ weights! {
     /// The most new functions in another way between the best path's ends.
     flow_other_way = 4.0,
     /// The least share of the question that the end of a branch must match.
-    flow_least_match = 0.08,
+    flow_least_match = 0.12,
     /// How much worse than the best path a branch may be.
-    flow_floor = 0.8,
+    flow_floor = 0.5,
 }

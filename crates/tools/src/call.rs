@@ -14,6 +14,9 @@ use crate::{Caller, Error, Kind, Parameter, Request};
 /// The most text that a remote caller gets. Agents' clients commonly refuse a result a little larger.
 pub const MAX_ANSWER_CHARS: usize = 60_000;
 
+/// The most JSON that a remote caller gets. JSON cannot be cut, so more is an error.
+const MAX_JSON_BYTES: usize = 32 << 20;
+
 /// The project that a question is about.
 pub struct Project<'a> {
     pub view: &'a View,
@@ -94,6 +97,12 @@ impl Call<'_> {
             Caller::Remote => serde_json::to_vec(value),
         }
         .map_err(std::io::Error::from)?;
+        if self.request.caller == Caller::Remote && bytes.len() > MAX_JSON_BYTES {
+            return Err(Error::Failed(format!(
+                "the answer is over {} MB; ask a narrower question",
+                MAX_JSON_BYTES >> 20
+            )));
+        }
         bytes.push(b'\n');
         write_json(self.out, &bytes)
     }

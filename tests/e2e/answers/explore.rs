@@ -16,14 +16,19 @@ Flow: Cart::checkout → debit_bank_account (4 hops)
 4 debit_bank_account pay/card.py:14  called by 3 at :6
 ",
     );
-    let order =
-        ["10\t def checkout", "8\t def settle", "5\t def charge", "14\tdef debit"].map(|line| answer.find(line).unwrap());
+    let order = ["10\t def checkout", "8\t def settle", "5\t def charge", "14\tdef debit"]
+        .map(|line| answer.find(line).unwrap());
     assert!(order.is_sorted(), "{answer}");
 }
 
 #[test]
 fn a_flow_admits_what_it_does_not_reach() {
     let answer = shop().run(&["explore", "How does Cart.checkout reach get_user_by_id?"]).ok();
+    assert!(
+        answer.starts_with("No short chain of calls was found") && answer.contains("12\tdef get_user_by_id(id):"),
+        "{answer}"
+    );
+    let answer = shop().run(&["explore", "How does Cart.checkout charge the bank and then get_user_by_id?"]).ok();
     assert_has(&answer, "No call on this way leads to get_user_by_id shop/till.py:12.");
 }
 
@@ -106,4 +111,46 @@ fn context_has_the_compatible_shape() {
     let brief = shop.run(&["context", "refuse to checkout an empty cart", "--no-code"]).ok();
     assert_has(&brief, "- Cart::checkout calls Till::settle at :13");
     assert!(!brief.contains("```"));
+}
+
+#[test]
+fn a_flow_crosses_with_blocks_queues_and_calls_by_name() {
+    let source = "\
+class Console:
+    def show(self, text):
+        with self:
+            self.pending = text
+    def __exit__(self, *error):
+        paint_screen()
+def paint_screen(): pass
+
+class Pool:
+    def __init__(self): self.jobs = []
+    def submit(self, job): self.jobs.append(job)
+    def drain_in_worker(self): return self.jobs.pop()
+
+class Template:
+    def render(self): expand_variables()
+class Widget:
+    def render(self): pass
+def expand_variables(): pass
+def respond(template): template.render()
+";
+    let project = Project::new(&[("a.py", source)]).indexed();
+    for (question, hop) in [
+        (
+            "How does Console.show paint the screen?",
+            "Console::__exit__ a.py:5  runs implicitly on the Console that 1 has at :3",
+        ),
+        (
+            "How does Pool.submit reach the worker?",
+            "Pool::drain_in_worker a.py:12  no call: uses jobs at :12, which 1 writes at :11",
+        ),
+        (
+            "How does respond() expand variables?",
+            "Template::render a.py:15  possibly called by 1 at :19 (by name, 1 of 2)",
+        ),
+    ] {
+        assert_has(&project.run(&["explore", question]).ok(), &format!("\n2 {hop}"));
+    }
 }

@@ -88,3 +88,11 @@ fn the_sqlite_export_holds_the_same_graph_and_can_be_searched() {
     assert_eq!(database.query_row(callers, (), |row| row.get::<_, String>(0)).unwrap(), "Card::charge");
     assert_has(&shop.run(&["export", "--output", "no/such/folder"]).fails(), "cannot write no/such/folder");
 }
+
+#[test]
+fn dead_spares_what_is_reached_without_its_name() {
+    let script = "memo(function Panel() {});\nnew Draw({ finished() {} });\nfunction forgotten() {}\nexport {};\n";
+    let class = "class _Walker:\n    def _on_leaf(self): pass\n    def _go(self, kind):\n        getattr(self, '_on_%s' % kind)()\n_Walker()._go('x')\n";
+    let project = Project::new(&[("a.js", script), ("b.py", class)]).indexed();
+    assert_eq!(names(&project.run(&["dead", "--json"]).json()["dead"]), ["forgotten"]);
+}

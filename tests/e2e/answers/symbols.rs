@@ -128,3 +128,20 @@ fn files_are_listed_by_folder_and_pattern() {
     assert_eq!(shop.run(&["files", "--filter", "nope", "--json"]).json(), json!([]));
     assert_has(&shop.run(&["files", "--pattern", "[a"]).fails(), "`pattern` is not a valid glob");
 }
+
+#[test]
+fn tests_do_not_crowd_out_production_callers() {
+    let unsure: String = (0..8).map(|index| format!("def use{index}(thing):\n    thing.store()\n")).collect();
+    let project = Project::new(&[("box.py", "class Box:\n    def store(self): pass\n"), ("users.py", &unsure)]);
+    (0..30).for_each(|index| project.write(&format!("tests/test_{index}.py"), "from box import Box\nBox().store()\n"));
+    let answer = project.indexed().run(&["callers", "store", "--limit", "12"]).ok();
+    assert_has(&answer, "users.py:16 use7: thing.store()");
+    assert_has(&answer, "… 26 more, 26 of them in tests");
+}
+
+#[test]
+fn a_member_that_its_class_mentions_does_not_affect_all_users_of_the_class() {
+    let source = "class Model:\n    def save(self): pass\n    save.writes = True\nclass Page(Model): pass\n";
+    let found = Project::new(&[("a.py", source)]).indexed().run(&["impact", "save", "--json"]).json();
+    assert_eq!(names(&found["affected"]), ["Model::save", "Model"]);
+}

@@ -18,9 +18,8 @@ use crate::{Role, Weights};
 
 const MAX_STARTS: usize = 8;
 
-/// From how many likely ends the callers are followed back, and to how many functions in all.
+/// From how many likely ends the callers are followed back.
 const MAX_GOALS: usize = 10;
-const MAX_UPSTREAM: usize = 300;
 
 pub(super) struct Ends {
     /// Each with how well it fits, the best as 1.
@@ -64,7 +63,7 @@ impl Ends {
         };
         let mut goals: Vec<(NodeId, f32)> = likely.iter().chain(&named).map(as_goal).collect();
         keep_best(view, &mut goals, MAX_GOALS);
-        let upstream = upstream(steps, &goals);
+        let upstream = upstream(steps, &goals, weights.most_upstream as usize);
 
         let mut stated: Vec<(NodeId, f32)> = Vec::new();
         for mention in anchor.into_iter().chain(known().filter(|it| anchor.is_none() && it.at <= opening_ends)) {
@@ -107,9 +106,7 @@ impl Ends {
         ends.starts.iter_mut().for_each(|entry| entry.1 /= top);
         ends.starts.retain(|entry| entry.1 > 0.6);
         // A setting's getter calls nothing. What the setting leads to is in the functions that ask for it.
-        if let Some(&(best, _)) =
-            ends.starts.first().filter(|best| steps.from(best.0).iter().all(|it| it.link.hand_over().is_some()))
-        {
+        if let Some(&(best, _)) = ends.starts.first().filter(|best| steps.from(best.0).is_empty()) {
             let mut askers: Vec<(NodeId, f32)> =
                 steps.callers(best).iter().map(|&id| (id, 0.9 + ends.nearness(id) / 10.0)).collect();
             keep_best(view, &mut askers, MAX_STARTS / 2);
@@ -125,7 +122,7 @@ impl Ends {
 }
 
 /// The functions from which the goals are most surely reached.
-fn upstream(steps: &mut Steps<'_>, goals: &[(NodeId, f32)]) -> FxHashMap<NodeId, f32> {
+pub(super) fn upstream(steps: &mut Steps<'_>, goals: &[(NodeId, f32)], most: usize) -> FxHashMap<NodeId, f32> {
     /// What nearness keeps with each call back, before it is shared among the callers.
     const DECAY: f32 = 0.95;
     let top = goals.first().map_or(1.0, |goal| goal.1.max(f32::MIN_POSITIVE));
@@ -133,7 +130,7 @@ fn upstream(steps: &mut Steps<'_>, goals: &[(NodeId, f32)]) -> FxHashMap<NodeId,
     let mut queue: BinaryHeap<_> =
         goals.iter().enumerate().map(|(offer, goal)| ((goal.1 / top).powi(2).to_bits(), Reverse(offer))).collect();
     let mut nearness = FxHashMap::default();
-    while let Some((bits, Reverse(offer))) = queue.pop().filter(|_| nearness.len() < MAX_UPSTREAM) {
+    while let Some((bits, Reverse(offer))) = queue.pop().filter(|_| nearness.len() < most) {
         if let std::collections::hash_map::Entry::Vacant(entry) = nearness.entry(offers[offer]) {
             let near = *entry.insert(f32::from_bits(bits));
             let callers = steps.callers(offers[offer]);

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use ends::Ends;
 use matching::{Matching, Shares};
 pub use search::path;
-use search::{Reached, ancestry, grow};
+use search::{Limits, Reached, ancestry, grow};
 pub use steps::{Link, Step, Steps, body_of};
 
 use crate::order::descending;
@@ -39,9 +39,6 @@ impl Hop {
     }
 }
 
-/// How many functions are reached from all the starts together.
-const MAX_REACHED: usize = 1000;
-
 /// How many paths are kept as candidates for further branches.
 const MAX_PATHS: usize = 120;
 
@@ -59,8 +56,14 @@ pub fn flow(view: &View, question: &Question<'_>, ranked: &[Ranked], weights: &W
     let (mut trees, mut paths) = (Vec::new(), Vec::new());
     let total: f32 = ends.starts.iter().map(|start| start.1.powi(4)).sum();
     for &(start, fitness) in &ends.starts {
-        let share = (MAX_REACHED as f32 * fitness.powi(4) / total.max(1.5)) as usize;
-        let tree = grow(&mut steps, &[start], share, |from, step| Some(finder.cost(from, step)), |_| false);
+        let reached = (weights.most_reached * fitness.powi(4) / total.max(1.5)) as usize;
+        let tree = grow(
+            &mut steps,
+            &[start],
+            Limits { reached, sharing: reached / 8 },
+            |from, step| Some(finder.cost(from, step)),
+            |_| false,
+        );
         finder.value_paths(&tree, trees.len(), fitness, &mut paths);
         trees.push(tree);
     }
@@ -80,7 +83,13 @@ pub fn flow(view: &View, question: &Question<'_>, ranked: &[Ranked], weights: &W
         let is_sure = matches!(step.link, Link::Call | Link::Dispatch(_) | Link::Passed);
         (is_taken || is_sure).then(|| finder.cost(from, step) * if is_taken { DETOUR_COST } else { 1.0 })
     };
-    let detour = grow(&mut steps, &[first], MAX_REACHED / 3, detour_cost, |id| id == last);
+    let detour = grow(
+        &mut steps,
+        &[first],
+        Limits { reached: weights.most_reached as usize / 3, sharing: 0 },
+        detour_cost,
+        |id| id == last,
+    );
     for _ in 0..if ends.is_anchored { 0 } else { MAX_LEAD_IN.min(most - hops.len()) } {
         let Some((caller, step)) = ends::sole_caller(view, &hops, &mut steps) else { break };
         hops.iter_mut().for_each(|hop| hop.from = Some(hop.from.map_or((0, step), |(from, step)| (from + 1, step))));

@@ -20,11 +20,18 @@ pub(super) fn ancestry(tree: &[Reached], index: usize) -> impl Iterator<Item = H
     std::iter::successors(Some(tree[index].hop), |hop| hop.from.map(|(parent, _)| tree[parent].hop))
 }
 
-/// The cheapest way to each of the `most` nearest functions, by Dijkstra's method. It stops at a goal.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub reached: usize,
+    /// From how many of the nearest functions a shared field is followed.
+    pub sharing: usize,
+}
+
+/// The cheapest way to each of the nearest functions, by Dijkstra's method. It stops at a goal.
 pub(super) fn grow(
     steps: &mut Steps<'_>,
     starts: &[NodeId],
-    most: usize,
+    limits: Limits,
     mut cost_of: impl FnMut(NodeId, &Step) -> Option<f32>,
     is_goal: impl Fn(NodeId) -> bool,
 ) -> Vec<Reached> {
@@ -39,10 +46,11 @@ pub(super) fn grow(
             continue;
         }
         tree.push(Reached { hop, cost });
-        if tree.len() >= most || hop.from.is_some() && is_goal(hop.id) {
+        if tree.len() >= limits.reached || hop.from.is_some() && is_goal(hop.id) {
             break;
         }
-        for step in steps.from(hop.id).iter() {
+        let shared = if tree.len() <= limits.sharing { steps.shared(hop.id) } else { Vec::new() };
+        for step in steps.from(hop.id).iter().chain(&shared) {
             let known = cheapest.get(&step.to).copied().unwrap_or(f32::INFINITY);
             if let Some(cost) =
                 (known > cost).then(|| cost_of(hop.id, step)).flatten().map(|more| cost + more).filter(|&it| it < known)
@@ -68,13 +76,18 @@ pub fn path(steps: &mut Steps<'_>, view: &View, from: &[NodeId], to: &[NodeId], 
     };
     let (mut from, to, weights) = (bodies(from), bodies(to), Weights::default());
     from.retain(|id| !to.contains(id));
-    let cost = |_, step: &Step| match step.link {
-        Link::Shared(..) | Link::Stored(..) => None,
+    // A search that must stop early goes first where the goal's callers are.
+    let goals: Vec<(NodeId, f32)> = to.iter().map(|&id| (id, 1.0)).collect();
+    let upstream = (most < usize::MAX).then(|| super::ends::upstream(steps, &goals, most));
+    let cost = |_, step: &Step| {
+        let astray = if upstream.as_ref().is_some_and(|near| !near.contains_key(&step.to)) { 8.0 } else { 1.0 };
         // A guess is worth several certain calls.
-        Link::Possible => Some(3.0 * step.cost(&weights)),
-        _ => Some(step.cost(&weights)),
+        let doubt = if step.link == Link::Possible { 3.0 } else { 1.0 };
+        step.link.hand_over().is_none().then(|| astray * doubt * step.cost(&weights))
     };
-    let tree = grow(steps, &from, most.saturating_add(from.len()), cost, |id| to.contains(&id));
+    let tree = grow(steps, &from, Limits { reached: most.saturating_add(from.len()), sharing: 0 }, cost, |id| {
+        to.contains(&id)
+    });
     tree.last().filter(|last| to.contains(&last.hop.id))?;
     let mut hops: Vec<Hop> = ancestry(&tree, tree.len() - 1).collect();
     hops.reverse();

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use codegraph_facts::terms::{Term, Terms};
-use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, words};
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId, words};
 use codegraph_index::{Edge, NodeId, Possible, View};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::calls::candidates;
 use crate::relations::{
     Receiver, can_dispatch, is_called_implicitly, is_code, is_data, members, overridden, overriders, owner, place,
     popularity, receiver_at,
 };
+use crate::source::Source;
 use crate::{Role, Sources, Weights, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,12 +109,17 @@ impl<'a> Steps<'a> {
         let (view, node) = (self.view, self.view.node(id));
         let mut steps = Vec::new();
         let mut edges: Vec<Edge> = view.outgoing(id).filter(|edge| edge.file == node.file).collect();
-        edges.sort_unstable_by_key(|edge| (edge.line, edge.column, edge.kind));
+        edges.retain(|edge| edge.kind == EdgeKind::Calls || !is_data(view.node(edge.target).kind));
+        edges.sort_by_cached_key(|edge| (edge.line, edge.column, edge.kind));
         edges.iter().for_each(|edge| self.along(edge, &mut steps));
 
-        let in_file = self.possible.entry(node.file).or_insert_with(|| view.possible_in(node.file).collect());
-        let own: Vec<Possible<'a>> =
-            in_file.iter().filter(|it| it.source == id && it.kind.is_call()).copied().collect();
+        let calls = || view.possible_in(node.file).filter(|it| it.kind.is_call()).collect();
+        let in_file: &[Possible<'a>] = self.possible.entry(node.file).or_insert_with(calls);
+        let (start, end) = (view.symbol(id).start_line, view.symbol(id).end_line);
+        let within = in_file[in_file.partition_point(|it| it.line < start)..].iter().take_while(|it| it.line <= end);
+        let mut own: Vec<Possible<'a>> = within.filter(|it| it.source == id).copied().collect();
+        let mut names = FxHashSet::default();
+        own.retain(|call| names.insert(call.name));
         for call in own {
             if !self.named.contains_key(call.name) {
                 let found = self.worth_following(candidates(view, call.name, node.file));
@@ -125,11 +131,10 @@ impl<'a> Steps<'a> {
         self.protocols(id, &mut steps);
 
         let symbols = view.facts(node.file).symbols();
-        let end = view.symbol(id).end_line;
-        let later = view.nodes_of(node.file).zip(symbols).skip(node.symbol.index() + 1);
+        let later = (0..).map(SymbolId).zip(symbols).skip(node.symbol.index() + 1);
         for (inner, symbol) in later.take_while(|(_, symbol)| symbol.start_line <= end) {
-            if { symbol.parent } == node.symbol && is_code(inner.kind) {
-                steps.push(Step::among(1, inner.id, Link::Passed, symbol.name_line));
+            if { symbol.parent } == node.symbol && is_code(symbol.kind()) {
+                steps.push(Step::among(1, view.node_id(node.file, inner), Link::Passed, symbol.name_line));
             }
         }
         steps.retain(|step| step.to != id);
@@ -160,17 +165,40 @@ impl<'a> Steps<'a> {
             let implicit: Vec<NodeId> =
                 self.indirect(target.id).iter().copied().filter(|&id| !is_constructor(id)).collect();
             add(&implicit, &|_| Link::Implicit(target.id));
-        } else if is_data(target.kind)
-            && target.kind != NodeKind::EnumMember
-            && popularity(view, target.id) <= 3 * MAX_SHARERS
+        } else if edge.kind == EdgeKind::Calls {
+            self.hand_over(edge, Link::Stored, steps);
+        }
+    }
+
+    /// The steps from a function to others that use a field that it writes. They are many and seldom right, so they are
+    /// worked out only on request.
+    pub fn shared(&mut self, id: NodeId) -> Vec<Step> {
+        let view = self.view;
+        let mut edges: Vec<Edge> = view.outgoing(id).filter(|edge| edge.kind == EdgeKind::References).collect();
+        edges.sort_by_cached_key(|edge| (edge.line, edge.column));
+        edges.retain(|edge| {
+            is_data(view.node(edge.target).kind) && is_write(&self.sources.of(edge.file), edge, view.name(edge.target))
+        });
+        let (mut seen, mut steps) = (FxHashSet::default(), Vec::new());
+        edges
+            .iter()
+            .filter(|edge| seen.insert(edge.target))
+            .for_each(|edge| self.hand_over(edge, Link::Shared, &mut steps));
+        steps
+    }
+
+    fn hand_over(&mut self, edge: &Edge, link: fn(NodeId, u32) -> Link, steps: &mut Vec<Step>) {
+        let (view, field) = (self.view, edge.target);
+        if !matches!(view.node(field).kind, NodeKind::Field | NodeKind::Variable)
+            || popularity(view, field) > 3 * MAX_SHARERS
         {
-            let mut users: Vec<Edge> = view.incoming(target.id).filter(|it| it.source != edge.source).collect();
-            users.sort_unstable_by_key(|it| (place(view, it.source), it.line));
-            users.dedup_by_key(|it| it.source);
-            let link = if edge.kind == EdgeKind::Calls { Link::Stored } else { Link::Shared };
-            let sharers = self.worth_following(users.iter().map(|it| it.source).collect());
-            let at = |to| users.iter().find(|it| it.source == to).map_or(0, |it| it.line);
-            add(if sharers.len() <= MAX_SHARERS { &sharers } else { &[] }, &|to| link(target.id, at(to)));
+            return;
+        }
+        let users: Vec<Edge> = view.incoming(field).filter(|it| it.source != edge.source).collect();
+        let sharers = self.worth_following(users.iter().map(|it| it.source).collect());
+        for &to in sharers.iter().filter(|_| sharers.len() <= MAX_SHARERS) {
+            let at = users.iter().filter(|it| it.source == to).map(|it| it.line).min().unwrap_or(0);
+            steps.push(Step::among(sharers.len(), to, link(field, at), edge.line));
         }
     }
 
@@ -266,10 +294,21 @@ impl<'a> Steps<'a> {
     }
 }
 
+/// Whether a mention of a field, by its look, assigns to it or puts something in it.
+fn is_write(source: &Source, edge: &Edge, name: &str) -> bool {
+    const PUTS: [&str; 9] = [".push", ".append", ".add", ".insert", ".put", ".send", ".enqueue", ".offer", ".set"];
+    let after = source.line(edge.line).get(usize::from(edge.column) + name.len()..).unwrap_or_default();
+    let is_put = words::identifiers(after.as_bytes()).take(4).any(|word| {
+        let called = after.get(word.start.saturating_sub(1)..word.end).unwrap_or_default();
+        PUTS.iter().any(|put| called.get(..put.len()).is_some_and(|start| start.eq_ignore_ascii_case(put)))
+    });
+    is_put || after.starts_with(" = ") || after.starts_with(" <- ") || after.starts_with('[') && after.contains("] = ")
+}
+
 pub(super) fn has_body(view: &View, id: NodeId) -> bool {
     let node = view.node(id);
-    let is_signature =
-        || view.parent(id).is_some_and(|it| matches!(view.node(it).kind, NodeKind::Interface | NodeKind::TypeAlias));
+    // Outside a class, a property is only part of a type.
+    let is_signature = || view.parent(id).is_some_and(|it| view.node(it).kind != NodeKind::Class);
     is_code(node.kind)
         && !node.flags.intersects(SymbolFlags::ABSTRACT | SymbolFlags::DECLARATION)
         && !(node.kind == NodeKind::Property && is_signature())

@@ -123,3 +123,9 @@ pub(super) fn is_chatter(word: &str) -> bool {
             | "using" | "work" | "working" | "works" | "wrong" | "handled" | "implemented" | "happen" | "happens"
     )
 }
+
+/// Whether a word only sets the scene where it stands: "Where is…", "when the user…".
+pub(super) fn is_framing(word: &str, before: &str) -> bool {
+    before.is_empty() && word.eq_ignore_ascii_case("where")
+        || word == "user" && ["when the ", "when a "].iter().any(|phrase| before.ends_with(phrase))
+}

@@ -3,7 +3,7 @@
 use codegraph_facts::{NodeKind, words};
 use codegraph_index::{NodeId, View};
 
-use super::intent::{Intent, is_chatter, is_filler};
+use super::intent::{Intent, is_chatter, is_filler, is_framing};
 use crate::Weights;
 use crate::lookup::{Case, lookup, parts, qualified};
 
@@ -39,7 +39,7 @@ pub(super) fn read<'a>(view: &View, text: &'a str, weights: &Weights) -> Vec<Men
             && (chunk.len() > 2 || is_proper && chunk != "I")
             && !words::is_stop_word(&chunk.to_lowercase())
             && (is_proper || !is_chatter(chunk) && !is_filler(chunk, Intent::Flow))
-            && !chunk.eq_ignore_ascii_case("where");
+            && !is_framing(chunk, before);
         let is_path = chunk.contains(['/', '\\']);
         if all.len() >= MAX_MENTIONS {
             break;

@@ -4,8 +4,6 @@ mod intent;
 mod mentions;
 mod traces;
 
-use std::ops::Range;
-
 use codegraph_facts::terms::Term;
 use codegraph_facts::{FileId, words};
 use codegraph_index::{Posting, View};
@@ -69,7 +67,7 @@ impl<'a> Question<'a> {
             mentions,
             files,
             frames,
-            messages: traces::messages(text),
+            messages: if intent == Intent::Topic { traces::messages(text) } else { Vec::new() },
             wants_tests: intent::wants_tests(text),
             places: FxHashMap::default(),
             openings: vec![false; OPENINGS],
@@ -80,16 +78,15 @@ impl<'a> Question<'a> {
 
     fn add_words(&mut self, view: &View, text: &'a str, weights: &Weights) {
         let title_end = text.find('\n').unwrap_or(text.len());
-        let mut previous: Option<Range<usize>> = None;
+
         for range in words::identifiers(text.as_bytes()).filter(|range| range.len() <= words::MAX_IDENTIFIER) {
             let (identifier, at) = (&text[range.clone()], range.start);
-            let is_filler =
-                intent::is_filler(identifier, self.intent) || at == 0 && matches!(identifier, "where" | "Where");
+            let is_filler = intent::is_filler(identifier, self.intent) || intent::is_framing(identifier, &text[..at]);
             if is_filler && !text[range.end..].starts_with('(') {
                 continue;
             }
-            let of_place = if at < title_end && title_end < text.len() { weights.title } else { 1.0 };
-            let stress = of_place * if intent::is_chatter(identifier) { weights.chatter } else { 1.0 };
+            let stress = if at < title_end && title_end < text.len() { weights.title } else { 1.0 };
+
             let pieces: Vec<&str> = words::pieces(identifier).collect();
             let is_whole = pieces.len() > 1;
             let mut forms: Vec<Form<'a>> = Vec::new();
@@ -110,22 +107,6 @@ impl<'a> Question<'a> {
                 };
                 forms.push(whole);
                 forms.extend(words::stem(&pieces.concat()).map(|term| Form { term, is_guess: true, ..whole }));
-            }
-            // Prose writes `primary_key` and `ChangeList` as two words.
-            let adjacent =
-                previous.replace(range.clone()).filter(|it| at < title_end && matches!(&text[it.end..at], " " | "-"));
-            if let Some(before) = adjacent.filter(|it| !words::is_stop_word(&text[it.clone()]) && !forms.is_empty()) {
-                let pair = &text[before.start..range.end];
-                for term in [pair, pair.trim_end_matches('s')].map(words::whole) {
-                    forms.push(Form {
-                        text: pair,
-                        term,
-                        at,
-                        stress: stress * weights.pair,
-                        is_whole: true,
-                        is_guess: true,
-                    });
-                }
             }
             for (index, form) in forms.iter().enumerate() {
                 if forms[..index].iter().all(|earlier| earlier.term != form.term) {
@@ -182,6 +163,14 @@ impl<'a> Question<'a> {
         found.sort_unstable();
         found.dedup();
         found.iter().map(|&place| self.words[place].stress * self.words[place].rarity).sum()
+    }
+
+    /// The two names, if they are all that the question has to go by.
+    pub fn only_names(&self) -> Option<[&Mention<'a>; 2]> {
+        let mut names = self.mentions.chunk_by(|a, b| a.at == b.at).map(|same| &same[0]);
+        let both = [names.next()?, names.next()?];
+        let is_in_one = |word: &Word<'_>| both.iter().any(|it| (it.at..it.at + it.text.len()).contains(&word.at));
+        (self.words.iter().all(is_in_one) && both.iter().any(|it| it.is_code)).then_some(both)
     }
 
     /// Whether the question is about something else than this project: it names nothing, and its words are not there.

@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 
 pub use text::{unit_of, words_in};
 
+use crate::order::descending;
 use crate::question::Question;
-use crate::relations::{is_code, is_data, members, place, popularity, supertypes};
+use crate::relations::{is_code, is_data, members, place, popularity};
 use crate::{Role, Sources, Weights, paths};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,9 +49,6 @@ const MAX_SPREADING: usize = 12;
 
 /// A name with more definitions than this picks none of them out.
 const MAX_NAMESAKES: usize = 30;
-
-/// How many of a named type's supertypes gain from that.
-const MAX_BASES: usize = 4;
 
 /// Evidence worth less than this does not get a file opened.
 const NEGLIGIBLE: f32 = 0.02;
@@ -189,18 +187,11 @@ impl Evidence {
             ids.retain(|&id| mention.is_code || !is_data(view.node(id).kind));
             let share = mention.stress / (ids.len() as f32).sqrt();
             for &id in ids.iter().filter(|_| ids.len() <= MAX_NAMESAKES) {
-                let share = share / (1.0 + weights.mention_common * (1.0 + popularity(view, id) as f32).log2());
                 let entry = named.entry(unit_of(view, id)).or_default();
                 *entry = (entry.0.max(share), entry.1 || mention.is_code);
                 if view.node(id).kind.is_type() {
-                    let bases = supertypes(view, id)
-                        .into_iter()
-                        .take(MAX_BASES)
-                        .map(|base| (base, share * weights.mentioned_base));
-                    for (holder, share) in [(id, share)].into_iter().chain(bases) {
-                        let entry = holders.entry(holder).or_default();
-                        *entry = entry.max(weights.mentioned_owner * share);
-                    }
+                    let entry = holders.entry(id).or_default();
+                    *entry = entry.max(weights.mentioned_owner * share);
                 }
             }
         }
@@ -234,7 +225,7 @@ impl Evidence {
     }
 }
 
-/// What each neighbour of the best symbols and tests gains, and from which of them most.
+/// What each symbol that the best symbols and tests use gains, and the first of them that uses it.
 fn spread(
     view: &View,
     best: &[(NodeId, f32)],
@@ -243,20 +234,16 @@ fn spread(
 ) -> FxHashMap<NodeId, (f32, NodeId)> {
     let mut passed = FxHashMap::<NodeId, (f32, NodeId)>::default();
     let top = best.first().map_or(1.0, |entry| entry.1);
-    let best = best.iter().map(|&(id, score)| (id, (score / top).powi(3), weights.from_caller, weights.from_callee));
-    let tests = tests.iter().map(|&(id, score)| (id, score.powi(3), weights.from_test, 0.0));
-    for (id, strength, forwards, backwards) in best.chain(tests) {
+    let best = best.iter().map(|&(id, score)| (id, (score / top).powi(3), weights.from_caller));
+    let tests = tests.iter().map(|&(id, score)| (id, score.powi(3), weights.from_test));
+    for (id, strength, forwards) in best.chain(tests) {
         let is_use = |kind| !matches!(kind, EdgeKind::Contains | EdgeKind::Imports);
         let mut neighbours: Vec<(NodeId, f32)> = Vec::new();
         for target in view.outgoing(id).filter(|edge| is_use(edge.kind)).map(|edge| edge.target) {
             // Being used by this one says little of a symbol that everything uses.
             neighbours.push((unit_of(view, target), forwards / (1.0 + (popularity(view, target) as f32).sqrt() / 8.0)));
         }
-        if backwards > 0.0 && popularity(view, id) <= MAX_NAMESAKES {
-            let users = view.incoming(id).filter(|edge| is_use(edge.kind));
-            neighbours.extend(users.map(|edge| (unit_of(view, edge.source), backwards)));
-        }
-        neighbours.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        neighbours.sort_by_cached_key(|entry| (entry.0.0, descending(entry.1)));
         neighbours.dedup_by_key(|entry| entry.0);
         for (neighbour, share) in neighbours.into_iter().filter(|entry| entry.0 != id) {
             let entry = passed.entry(neighbour).or_insert((0.0, id));

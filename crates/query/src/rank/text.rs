@@ -18,8 +18,7 @@ pub(crate) fn file_scores(view: &View, question: &Question<'_>, weights: &Weight
             let (presence, relative) = (posting.presence, posting.length as f32 / mean_length);
             let norm = weights.file_saturation * (1.0 - weights.file_length + weights.file_length * relative);
             let count = presence.count() as f32;
-            let placed =
-                weights.file_name * f32::from(presence.in_name()) + weights.file_path * f32::from(presence.in_path());
+            let placed = weights.file_path * f32::from(presence.in_path());
             scores[posting.file.index()] += word.stress * word.file_rarity * (count / (count + norm) + placed);
         }
     }
@@ -59,7 +58,8 @@ fn unit_in(facts: Facts<'_>, mut id: SymbolId) -> SymbolId {
         let (kind, around) = (facts.symbol(id).kind(), facts.symbol(parent));
         let is_small = around.end_line.saturating_sub(around.start_line) < MAX_UNIT_LINES;
         let is_holder = matches!(around.kind(), NodeKind::File | NodeKind::Module | NodeKind::Namespace);
-        if is_holder || !(is_data(kind) || is_small && is_code(around.kind())) {
+        let is_field = is_data(kind) || kind == NodeKind::Property && around.kind() != NodeKind::Class;
+        if is_holder || !(is_field || is_small && is_code(around.kind())) {
             break;
         }
         id = parent;

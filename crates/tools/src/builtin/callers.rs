@@ -1,7 +1,7 @@
 //! `callers`: every call of a name, sorted by how sure it is.
 
 use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
-use codegraph_index::{NodeId, View};
+use codegraph_index::NodeId;
 use codegraph_query::calls::{Callers, Site, callers};
 use codegraph_query::source::clip;
 use codegraph_query::{Certainty, Definition, Role, Sources, dead};
@@ -142,10 +142,28 @@ fn describe(
         (format!("possible references ({})", unknown.len()), if possible { unknown } else { Vec::new() }),
     ];
     let total: usize = sections.iter().map(|section| section.1.len()).sum();
-    let (rooms, mut cut) = (share_out(&sections.each_ref().map(|section| &section.1[..]), limit), 0);
-    for ((heading, sites), room) in sections.iter().zip(rooms).filter(|(section, _)| !section.1.is_empty()) {
-        say!(*out, "{heading}");
-        cut += list(out, view, sources, sites, room, total <= limit);
+    // Where not all fit, a test file gets one line for all its sites.
+    let is_brief = |site: &Site<'_>| total > limit && site.role == Role::Test;
+    let is_one_row = |a: &Site<'_>, b: &Site<'_>| a.file == b.file && (a.line == b.line || is_brief(a) && is_brief(b));
+    let rows = sections.each_ref().map(|section| section.1.chunk_by(is_one_row).collect::<Vec<_>>());
+    let mut cut = 0;
+    for (index, room) in share_out(&rows, limit).into_iter().enumerate().filter(|entry| entry.1 > 0) {
+        say!(*out, "{}", sections[index].0);
+        for row in &rows[index][..room] {
+            let (site, path) = (row[0], view.path(row[0].file));
+            if is_brief(&site) {
+                say!(*out, "  {path}:{}", some(row, 8, |site| site.line.to_string()).replace(", ", ","));
+                cut += row.len().saturating_sub(8);
+            } else {
+                say!(*out, "  {path}:{} {}: {}", site.line, label(view, site.source), site_text(sources, &site));
+            }
+        }
+        let left = rows[index][room..].concat();
+        if !left.is_empty() {
+            let tests = left.iter().filter(|site| site.role == Role::Test).count();
+            say!(*out, "  … {} more, {tests} of them in tests", left.len());
+        }
+        cut += left.len();
     }
     if cut > 0 {
         say!(*out, "{} shows all sites with their text.", call.spell("limit", total.min(MAX_LIMIT)));
@@ -169,44 +187,15 @@ fn describe(
 }
 
 /// How many lines each section gets. Each keeps a few; then production code of any section comes before tests.
-fn share_out(sections: &[&[Site<'_>]], limit: usize) -> Vec<usize> {
-    let mut rooms: Vec<usize> = sections.iter().map(|sites| sites.len().min((limit / 6).max(1))).collect();
+fn share_out(sections: &[Vec<&[Site<'_>]>], limit: usize) -> Vec<usize> {
+    let mut rooms: Vec<usize> = sections.iter().map(|rows| rows.len().min((limit / 6).max(1))).collect();
     for with_tests in [false, true] {
-        for (index, sites) in sections.iter().enumerate() {
-            let wanted = sites.iter().filter(|site| with_tests || site.role != Role::Test).count();
+        for (index, rows) in sections.iter().enumerate() {
+            let wanted = rows.iter().filter(|row| with_tests || row[0].role != Role::Test).count();
             rooms[index] += wanted.saturating_sub(rooms[index]).min(limit.saturating_sub(rooms.iter().sum()));
         }
     }
     rooms
-}
-
-/// Writes at most `room` lines, and returns how many sites are left out.
-fn list(
-    out: &mut String,
-    view: &View,
-    sources: &mut Sources<'_>,
-    sites: &[Site<'_>],
-    room: usize,
-    fits: bool,
-) -> usize {
-    let is_brief = |site: &Site<'_>| !fits && site.role == Role::Test;
-    let rows = sites.chunk_by(|a, b| a.file == b.file && (a.line == b.line || is_brief(a) && is_brief(b)));
-    let mut shown = 0;
-    for row in rows.take(room) {
-        let (site, path) = (row[0], view.path(row[0].file));
-        if is_brief(&site) {
-            say!(*out, "  {path}:{}", some(row, 8, |site| site.line.to_string()).replace(", ", ","));
-        } else {
-            say!(*out, "  {path}:{} {}: {}", site.line, label(view, site.source), site_text(sources, &site));
-        }
-        shown += row.len();
-    }
-    let left = &sites[shown..];
-    if !left.is_empty() {
-        let tests = left.iter().filter(|site| site.role == Role::Test).count();
-        say!(*out, "  … {} more, {tests} of them in tests", left.len());
-    }
-    left.len()
 }
 
 /// A site's line, or the part of a long one around the name.

@@ -38,6 +38,9 @@ arguments!(struct Arguments {
     limit: usize => short('l').number(25, 1, super::MAX_LIMIT),
 });
 
+/// Namesakes each repeat much of the graph, so past this many symbols the rest are only in the union.
+const MAX_JSON_NODES: u64 = 20_000;
+
 fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let Arguments { symbol, file, depth, limit } = Arguments::read(call)?;
     let view = call.project.view;
@@ -52,7 +55,15 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         };
         let mut rest = shape(view, &all, depth, false);
         rest["depth"] = depth.into();
-        rest["definitions"] = subject.definitions.iter().take(100).map(entry).collect();
+        let (mut entries, mut nodes) = (Vec::new(), 0);
+        for definition in &subject.definitions {
+            if nodes < MAX_JSON_NODES {
+                entries.push(entry(definition));
+                nodes += entries[entries.len() - 1]["nodeCount"].as_u64().unwrap_or(0);
+            }
+        }
+        rest["truncated"] = (entries.len() < subject.definitions.len()).into();
+        rest["definitions"] = entries.into();
         return call.json(&subject.json(view, rest));
     }
     if let Some(note) = &subject.note {

@@ -245,9 +245,11 @@ fn relations(out: &mut String, view: &View, definition: &Definition) {
     groups.extend((!references.is_empty()).then(|| ("references".to_owned(), &references[..])));
     for (heading, sites) in groups {
         let most = if sites[0].certainty == Certainty::Possible { MAX_RELATED / 2 } else { MAX_RELATED };
+        let mut firsts = sites.to_vec();
+        firsts.dedup_by_key(|site| site.source);
         let listed =
-            some(sites, most, |site| format!("{} {}:{}", label(view, site.source), view.path(site.file), site.line));
-        say!(*out, "{heading} ({}): {listed}", sites.len());
+            some(&firsts, most, |site| format!("{} {}:{}", label(view, site.source), view.path(site.file), site.line));
+        say!(*out, "{heading} ({}), from: {listed}", sites.len());
     }
     if is_code(view.node(id).kind) {
         if found.calls.is_empty() && references.is_empty() {

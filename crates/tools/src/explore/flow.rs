@@ -3,7 +3,7 @@
 use codegraph_facts::EdgeKind;
 use codegraph_index::{NodeId, View};
 use codegraph_query::Role;
-use codegraph_query::flow::{Hop, Link, Step, flow};
+use codegraph_query::flow::{Hop, Link, Step, Steps, flow, path};
 use codegraph_query::relations::{is_code, overriders, sort_by_place, sort_by_prominence};
 use serde_json::{Value, json};
 
@@ -21,13 +21,24 @@ const CHARS_PER_LINE: usize = 44;
 /// How many of the best matches for the whole question are shown even if the flow does not pass them.
 const MAX_UNREACHED: usize = 3;
 
+/// How many functions are searched, from each end, for a path between two names.
+const MAX_SEARCHED: usize = 120;
+
 /// Says whether there was a flow to write.
 pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     let (view, question) = (draft.view, draft.question);
     let most = (draft.pack.room / CHARS_PER_HOP).clamp(6, 30);
-    let hops = flow(view, question, draft.ranked, draft.weights, most);
+    let hops = match question.only_names() {
+        Some([first, second]) => {
+            let mut steps = Steps::new(view);
+            let mut between = |from: &[NodeId], to: &[NodeId]| path(&mut steps, view, from, to, MAX_SEARCHED);
+            let ends = [first, second].map(|name| Some(&name.ids[..]).filter(|ids| (1..=100).contains(&ids.len())));
+            ends[0].zip(ends[1]).and_then(|(a, b)| between(a, b).or_else(|| between(b, a))).unwrap_or_default()
+        }
+        None => flow(view, question, draft.ranked, draft.weights, most),
+    };
     if hops.len() < 2 {
-        say!(*out, "No chain of calls was found for this.");
+        say!(*out, "No short chain of calls was found; path searches the whole graph between two symbols.");
         return false;
     }
     let main = main_length(&hops);
@@ -131,7 +142,9 @@ fn link(view: &View, from: usize, Step { to, link, line, choices, .. }: Step) ->
         Link::Passed => format!("handed on by {from} at :{line}, to be called later"),
         Link::Implicit(made) => format!("runs implicitly on the {} that {from} has at :{line}", view.name(made)),
         Link::Stored(field, at) => format!("no call: has {} at :{at}, which {from} calls at :{line}", view.name(field)),
-        Link::Shared(field, at) => format!("no call: uses {} at :{at}, as {from} does at :{line}", view.name(field)),
+        Link::Shared(field, at) => {
+            format!("no call: uses {} at :{at}, which {from} writes at :{line}", view.name(field))
+        }
     }
 }
 

@@ -53,6 +53,7 @@ pub fn explore(view: &View, question: &Question<'_>, weights: &Weights, budget: 
         Draft { view, question, weights, ranked: &ranked, pack, order: None, left: Vec::new(), hops: Vec::new() };
     match question.intent {
         Intent::Flow if flow::write(&mut out, &mut draft) => {}
+        Intent::Flow if question.only_names().is_some() && names::write(&mut out, &mut draft) => {}
         Intent::Names if names::write(&mut out, &mut draft) => {}
         _ => topic::write(&mut out, &mut draft),
     }

@@ -1,9 +1,11 @@
 //! Bare names: each definition whole, the paths between them, and a few callers.
 
+use codegraph_facts::EdgeKind;
 use codegraph_index::NodeId;
 use codegraph_query::calls::callers;
 use codegraph_query::flow::{Link, Steps, body_of, path};
 use codegraph_query::lookup::definitions;
+use codegraph_query::question::Intent;
 use codegraph_query::relations::{is_code, owner, sort_by_prominence};
 use codegraph_query::{Certainty, Role};
 
@@ -18,7 +20,10 @@ const MAX_NAMES: usize = 12;
 const MAX_NAMESAKES: usize = 3;
 
 /// How many functions are searched for a path between two names.
-const MAX_SEARCHED: usize = 300;
+const MAX_SEARCHED: usize = 60;
+
+/// A shorter function may do no more than call another.
+const MAX_WRAPPER_LINES: u32 = 7;
 
 /// Says whether any name was found.
 pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
@@ -69,7 +74,7 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
 
     let functions: Vec<NodeId> = chosen.iter().copied().filter(|&id| is_code(view.node(id).kind)).take(6).collect();
     let (mut steps, mut between) = (Steps::new(view), Vec::new());
-    for &from in &functions {
+    for &from in functions.iter().filter(|_| draft.question.intent == Intent::Names) {
         let others: Vec<NodeId> = functions.iter().copied().filter(|&to| view.name(to) != view.name(from)).collect();
         let Some(hops) = (!others.is_empty()).then(|| path(&mut steps, view, &[from], &others, MAX_SEARCHED)).flatten()
         else {
@@ -91,9 +96,10 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     draft.pay_for(out);
 
     let focus = |id| between.iter().filter(|entry| entry.0 == id).map(|entry| entry.1).collect::<Vec<_>>();
+    let length = |id| view.symbol(id).end_line.saturating_sub(view.symbol(id).start_line);
     // The short ones go first, so that what they leave of their share goes to the long ones.
     let mut by_size = chosen.clone();
-    by_size.sort_by_key(|&id| view.symbol(id).end_line.saturating_sub(view.symbol(id).start_line));
+    by_size.sort_by_cached_key(|&id| length(id));
     for (index, &id) in by_size.iter().enumerate() {
         let share = draft.pack.room / (by_size.len() - index + between.len() / 4) / 44;
         let lines = if is_code(view.node(id).kind) { share } else { share.min(90) };
@@ -101,6 +107,16 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     }
     for &(id, _) in between.iter().filter(|entry| !chosen.contains(&entry.0)) {
         draft.left.extend((!draft.pack.add(id, 12, &focus(id))).then_some(id));
+    }
+    // A function that only hands over says nothing without the one that does the work.
+    for &id in functions.iter().filter(|&&id| length(id) < MAX_WRAPPER_LINES) {
+        let called = view.outgoing(id).filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.target);
+        let beside = called.filter(|&to| view.node(to).file == view.node(id).file && is_code(view.node(to).kind));
+        if let Some(worker) =
+            beside.max_by_key(|&to| (length(to), view.node(to).symbol)).filter(|&to| length(to) > length(id))
+        {
+            draft.pack.add(worker, 40, &[]);
+        }
     }
     draft.order =
         Some(chosen.iter().chain(between.iter().map(|entry| &entry.0)).map(|&id| view.node(id).file).collect());

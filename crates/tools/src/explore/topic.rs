@@ -33,6 +33,7 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) {
         );
     }
     draft.pay_for(out);
+    draft.pack.is_by_file = true;
     draft.left = draft.pack.fill(draft.ranked);
     draft.order = Some(files.iter().map(|entry| entry.0).collect());
 }
@@ -44,7 +45,7 @@ pub(crate) fn reason(view: &View, question: &Question<'_>, ranked: &Ranked) -> S
         Reason::Frame(0) => "innermost frame in the project".to_owned(),
         Reason::Frame(_) => "in the stack trace".to_owned(),
         Reason::Named => "named in the question".to_owned(),
-        Reason::UsedBy(other) => format!("linked to {}", view.qualified_name(other)),
+        Reason::UsedBy(other) => format!("used by {}", view.qualified_name(other)),
         Reason::Words => match &words_in(view, question, ranked.id)[..] {
             [] => "its file matches".to_owned(),
             words => format!("has {}", words[..words.len().min(3)].join(", ")),
