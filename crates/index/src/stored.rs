@@ -8,7 +8,7 @@ use bytes::Bytes;
 use crate::layer::Layer;
 use crate::scan::Survey;
 use crate::view::Notes;
-use crate::{Error, FORMAT, Host, Index, LayerId, View, codec};
+use crate::{Error, FORMAT, Host, Index, LayerId, NodeId, View, codec};
 
 const MAGIC: &[u8; 8] = b"CGINDEX\n";
 
@@ -58,7 +58,7 @@ impl Index {
             let bound = layer.manifest.file_bound.max(layer.manifest.node_bound);
             if bound as usize <= bytes.len() { Ok(layer) } else { Err(Error::Damaged) }
         })?;
-        if index.survey.is_plain() { Ok(index) } else { Err(Error::Damaged) }
+        if index.survey.is_plain() && numbers_agree(&index.view) { Ok(index) } else { Err(Error::Damaged) }
     }
 
     fn assemble(
@@ -79,6 +79,17 @@ impl Index {
     }
 }
 
+/// Whether each symbol's number leads back to it. Otherwise a symbol could be its own ancestor.
+fn numbers_agree(view: &View) -> bool {
+    view.stack.files().all(|(layer, row)| {
+        let leads_back = |(index, id): &(usize, NodeId)| {
+            let node = view.try_node(*id).filter(|_| id.index() < view.node_bound());
+            node.is_some_and(|node| (node.file, node.symbol.index()) == (row.id, *index))
+        };
+        layer.numbers(&row).enumerate().filter(leads_back).count() == row.symbol_count as usize
+    })
+}
+
 fn state_of(view: &View, survey: &Survey) -> Vec<u8> {
     let ids: Vec<LayerId> = view.stack.layers.iter().map(|layer| layer.manifest.id).collect();
     codec::encode(&(ids, &*view.notes, survey))
@@ -90,4 +101,31 @@ pub fn write(view: &View, survey: &Survey, identity: u64, out: &mut dyn Write) -
     codec::write_frame(out, &codec::encode(&(FORMAT, identity)))?;
     codec::write_frame(out, &state_of(view, survey))?;
     view.stack.layers.iter().try_for_each(|layer| codec::write_frame(out, layer.bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryHost;
+    use crate::layer::{Contents, LayerWriter, Packed, Record, Source, pack};
+
+    #[test]
+    fn a_forged_layer_in_which_symbols_share_a_number_is_refused() {
+        let host = Arc::new(MemoryHost::default());
+        let language = codegraph_languages::Language::by_id("python").unwrap();
+        let facts = language.extract(b"def f(): pass").unwrap();
+        let open_with = |numbers: [u32; 2]| {
+            let source = Source { path: "a.py".into(), language, size: 0, modified: 0, content_hash: 0 };
+            let mut record = Record::new(source, codegraph_facts::Facts::read(&facts).unwrap());
+            let (mut writer, [outline, detail]) = (LayerWriter::new(&*host, 1).unwrap(), pack(&facts));
+            (record.outline, record.detail) = writer.add_facts(Packed { outline: &outline, detail: &detail }).unwrap();
+            record.numbers = numbers.map(NodeId).into();
+            let contents = Contents { records: vec![record], file_bound: 1, node_bound: 2, ..Contents::default() };
+            let layers = vec![Arc::new(writer.finish(&*host, contents).unwrap())];
+            let forged = Index::from_parts(host.clone(), layers, Notes::default(), Survey::default());
+            Index::from_bytes(host.clone(), forged.to_bytes().into())
+        };
+        assert!(open_with([0, 1]).is_ok());
+        assert!(matches!(open_with([1, 1]), Err(Error::Damaged)));
+    }
 }
