@@ -22,5 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         update.add(&path, 0, Extraction::of(language, content)).unwrap();
         index.apply(update, &|_| {}).unwrap();
     }
+    // What is asked of a stranger's index must hold for every honest one.
+    let index = Index::from_bytes(host, index.to_bytes().into()).unwrap();
     codegraph_fuzz::ask_everything(index.view());
 });

@@ -115,7 +115,7 @@ mod tests {
         let language = codegraph_languages::Language::by_id("python").unwrap();
         let facts = language.extract(b"def f(): pass").unwrap();
         let open_with = |numbers: [u32; 2]| {
-            let source = Source { path: "a.py".into(), language, size: 0, modified: 0, content_hash: 0 };
+            let source = Source { path: "a.py".into(), language, size: 13, modified: 0, content_hash: 0 };
             let mut record = Record::new(source, codegraph_facts::Facts::read(&facts).unwrap());
             let (mut writer, [outline, detail]) = (LayerWriter::new(&*host, 1).unwrap(), pack(&facts));
             (record.outline, record.detail) = writer.add_facts(Packed { outline: &outline, detail: &detail }).unwrap();

@@ -124,7 +124,7 @@ impl Excerpt {
         for &number in self.lines.iter().chain(&[self.last + 1]) {
             let size = || (next..number).map(|line| source.line(line).trim().len()).sum::<usize>();
             let is_inside = at_edges || next > self.first && number <= self.last;
-            if is_inside && (next..number).len() <= 3 && size() <= if number - next == 1 { 70 } else { 24 } {
+            if is_inside && (next..number).len() <= 3 && size() <= if (next..number).len() == 1 { 70 } else { 24 } {
                 lines.extend(next..number);
             }
             lines.extend((number <= self.last).then_some(number));

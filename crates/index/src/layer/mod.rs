@@ -22,7 +22,7 @@ use codegraph_languages::Language;
 use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Unaligned};
 
-use crate::{Error, NodeId, Statistics, codec, paths};
+use crate::{Error, MAX_FILE_SIZE, NodeId, Statistics, codec, paths};
 pub use blocks::{Blocks, Span};
 use names::{NameSet, Names};
 pub use names::{Near, containing, fold_case, starting_with};
@@ -124,7 +124,13 @@ impl Layer {
         ];
         let fits = |span: Span| span.length <= manifest.length;
         let is_sound = |file: FileRow| {
-            file.symbol_count as usize == layer.facts(&file).symbols().len()
+            let (symbols, lines) = (layer.facts(&file).symbols(), 1..=file.size.saturating_add(1));
+            let is_in_file = |&Symbol { start_line, name_line, end_line, .. }: &Symbol| {
+                start_line <= end_line && [start_line, name_line, end_line].iter().all(|line| lines.contains(line))
+            };
+            u64::from(file.size) <= MAX_FILE_SIZE
+                && file.symbol_count as usize == symbols.len()
+                && symbols.iter().all(is_in_file)
                 && paths::is_plain(layer.path(&file))
                 && layer.language(&file).is_some()
         };

@@ -2,7 +2,9 @@
 
 /// Never entered, whatever the settings say.
 pub fn is_private_folder(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".jj" | ".codegraph") || name.starts_with(".codegraph-")
+    matches!(name, ".git" | ".hg" | ".svn" | ".jj" | ".codegraph")
+        || name.starts_with(".codegraph-")
+        || name.starts_with(".env")
 }
 
 /// Whether a tool fills this folder. A name that a source package could have counts only beside that tool's manifest.

@@ -3,7 +3,7 @@
 use codegraph_facts::{Confidence, EdgeKind, Expr, Facts, FileId, Reference, SymbolId, Text};
 
 use crate::layer::{Manifest, Table, key_of, unpack_site};
-use crate::{NodeId, View};
+use crate::{MAX_FILE_SIZE, NodeId, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
@@ -72,7 +72,7 @@ impl View {
         self.stack.levels().flat_map(move |(level, layer)| {
             table(&layer.manifest).get(&layer.blocks, from.0).filter_map(move |[_, file, line, site, target]| {
                 let (file, target, (column, kind, confidence)) = (FileId(file), NodeId(target), unpack_site(site)?);
-                let edge = Edge { source: from, target, kind, confidence, file, line, column };
+                let edge = Edge { source: from, target, kind, confidence, file, line: plausible(line), column };
                 (self.stack.has_edges(level, file) && target.index() < bound).then_some(edge)
             })
         })
@@ -111,6 +111,11 @@ impl View {
         let (file, (column, kind, _)) = (FileId(file), unpack_site(site)?);
         let (layer, row) = self.stack.file(file)?;
         let source = layer.number(&row, SymbolId(source)).filter(|id| id.index() < self.node_bound())?;
-        Some(Possible { source, name: layer.facts(&row).text(Text(name)), kind, file, line, column })
+        Some(Possible { source, name: layer.facts(&row).text(Text(name)), kind, file, line: plausible(line), column })
     }
+}
+
+/// Readers count up and down from a line, which a forged one would make overflow.
+fn plausible(line: u32) -> u32 {
+    line.clamp(1, MAX_FILE_SIZE as u32 + 1)
 }

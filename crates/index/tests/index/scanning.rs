@@ -119,7 +119,7 @@ fn a_fault_in_the_settings_is_named_and_costs_only_its_key() {
 fn no_setting_lets_secrets_in() {
     let settings = r#"{"include": ["**"], "extensions": {".env": "python", ".pem": "python", ".tfvars": "python"}}"#;
     let given = [("codegraph.json", settings), (".gitignore", "!.env*")];
-    assert_counts(&given, ".env .env.py deep/.ENV.local.py tls.pem prod.tfvars +environment.py");
+    assert_counts(&given, ".env .envs/production.py .env.py deep/.ENV.local.py tls.pem prod.tfvars +environment.py");
 }
 
 #[test]
