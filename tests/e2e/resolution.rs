@@ -122,3 +122,27 @@ fn only_an_unwritten_type_makes_an_edge_inferred() {
     let calls = graph.rows.iter().filter(|row| row["kind"] == "calls" && row["target"] == *method);
     assert_eq!(calls.map(|row| text(row, "confidence")).collect::<Vec<_>>(), ["exact", "inferred"]);
 }
+
+#[test]
+fn code_that_runs_in_circles_or_very_deep_is_indexed() {
+    let lines = |line: &dyn Fn(usize) -> String| (0..700).map(line).collect::<Vec<_>>().join("\n");
+    let files = [
+        ("chain.py", format!("x = (a{})", "\n.b()".repeat(2000))),
+        ("variables.py", lines(&|n| format!("a{n} = a{}\na{n}.x()", n + 1))),
+        ("bases.py", lines(&|n| format!("class A{n}(A{}, A{}):\n def f(s): s.g()", n + 1, (n + 2) % 700))),
+        ("aliases.ts", "type A<T> = B<[T, T]>; type B<T> = A<T | T[]>; let a: A<1>; a.b();".to_owned()),
+        ("globs.rs", lines(&|n| format!("mod m{n} {{ pub use super::m{}::*; fn f() {{ g() }} }}", (n + 1) % 700))),
+        (
+            "deref.rs",
+            "struct A<T>(T); impl<T> Deref for A<T> { type Target = A<A<T>>; } fn f(a: A<u8>) { a.x() }".to_owned(),
+        ),
+        ("macros.rs", format!("fn f() {{ {}{} }}", "m!(g(\n".repeat(300), "))\n".repeat(300))),
+        ("Nest.java", format!("{}{}", "class A {\n".repeat(700), "}\n".repeat(700))),
+        ("groups.c", format!("{}int x;\n{}", "#if A\n".repeat(700), "#endif\n".repeat(700))),
+        ("fine.py", "def fine(): pass\nfine()".to_owned()),
+    ];
+    let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (*path, text.as_str())).collect();
+    let graph = Graph::of(&Project::new(&files).indexed());
+    assert_eq!(graph.nodes.values().filter(|node| node["kind"] == "file").count(), files.len());
+    assert_eq!(graph.mismatches("fine.py", 2, "fine"), [""; 0]);
+}

@@ -17,7 +17,7 @@ const SMALL: usize = 256;
 const ALIGN: usize = 8;
 const CLASSES: usize = SMALL / ALIGN + usize::BITS as usize;
 /// A thread gives back what one large file made it take beyond this.
-const KEPT_BYTES: usize = 8 << 20;
+const KEPT_BYTES: usize = 16 << 20;
 
 struct Arena {
     memory: Bump,

@@ -12,8 +12,8 @@ use crate::{Grammar, Refusal, Role, arena};
 pub const MAX_NESTING: usize = 600;
 /// The parser reports once in this many of its steps.
 const STEPS_PER_REPORT: usize = 100;
-/// Real code takes about one step a byte. The budget is in steps so that every host refuses the same files.
-const STEPS_PER_BYTE: usize = 8;
+/// Real code takes under one step a byte. The budget is in steps so that every host refuses the same files.
+const STEPS_PER_BYTE: usize = 3;
 const FREE_STEPS: usize = 100_000;
 /// The lexer is fed in pieces of this size, so that going over the same text again and again is counted.
 const PIECE: usize = 4096;

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Node, Walker, prose};
 
+const MAX_STATEMENT_PARTS: usize = 64;
+
 impl<'s> Walker<'s> {
     /// Makes a symbol and its declaration, not yet bound to any name.
     pub fn define(&mut self, kind: NodeKind, name: Node<'_>, node: Node<'_>) -> DeclId {
@@ -15,6 +17,8 @@ impl<'s> Walker<'s> {
 
     /// As [`Self::define`], for a name that is not written exactly as at `place`.
     pub fn define_as(&mut self, kind: NodeKind, name: &str, place: Node<'_>, node: Node<'_>) -> DeclId {
+        // A statement that declares very many names is not gone through again for each of them.
+        let node = if !kind.is_callable() && node.tokens().nth(MAX_STATEMENT_PARTS).is_some() { place } else { node };
         let name = self.facts.intern(name);
         let decl = self.hidden(decl_kind(kind), name);
         let (first, whole) = self.extent(node);

@@ -14,7 +14,12 @@ pub fn file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 }
 
 fn has_storage(node: Node<'_>, keyword: &str) -> bool {
-    node.children().any(|child| child.is("storage_class_specifier") && child.text() == keyword)
+    specifiers(node).any(|child| child.is("storage_class_specifier") && child.text() == keyword)
+}
+
+/// What comes before the declarators.
+fn specifiers(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.children().take_while(|child| child.field_name() != "declarator")
 }
 
 pub fn is_static(node: Node<'_>) -> bool {
@@ -99,7 +104,7 @@ fn declared_value(
     declarator: &Declarator<'_>,
     base: &mut Option<ExprId>,
 ) -> (ExprId, ExprId) {
-    let initializer = item.field("value").or(node.field("default_value")).or(node.field("value"));
+    let initializer = item.field("value").or(item.next().filter(|next| next.field_name().ends_with("value")));
     let is_object = declarator.pointers == 0 && !item.text().starts_with('&');
     if let Some(arguments) = initializer.filter(|list| list.is("argument_list")).filter(|_| is_object) {
         let callee = w.callee(node.field("type"));
@@ -149,7 +154,7 @@ fn local_function(w: &mut Walker<'_>, node: Node<'_>, name: Node<'_>, function: 
 fn stored(w: &mut Walker<'_>, node: Node<'_>, item: Node<'_>, declarator: &Declarator<'_>, base: &mut Option<ExprId>) {
     let Some(name) = declarator.name.map(last_part) else { return };
     let is_constant = declarator.pointers == 0
-        && node.children().any(|word| word.is("type_qualifier") && word.text().starts_with("const"));
+        && specifiers(node).any(|word| word.is("type_qualifier") && word.text().starts_with("const"));
     let kind = match w.scope_kind() {
         DeclKind::Type | DeclKind::Extension => NodeKind::Field,
         _ if is_constant => NodeKind::Constant,

@@ -21,7 +21,11 @@ const INERT: [&str; 9] = [
 ];
 
 fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
-    node.child("modifiers").is_some_and(|modifiers| modifiers.has(keyword))
+    modifiers(node).is_some_and(|modifiers| modifiers.has(keyword))
+}
+
+fn modifiers(node: Node<'_>) -> Option<Node<'_>> {
+    node.first().filter(|first| first.is("modifiers"))
 }
 
 /// `statement` holds the modifiers.
@@ -39,7 +43,7 @@ fn define(w: &mut Walker<'_>, kind: NodeKind, name: Node<'_>, statement: Node<'_
     w.mark(decl, SymbolFlags::EXPORTED, visibility == Visibility::Public);
     w.mark(decl, SymbolFlags::STATIC, has_modifier(statement, "static"));
     w.mark(decl, SymbolFlags::ABSTRACT, has_modifier(statement, "abstract"));
-    for annotation in statement.child("modifiers").into_iter().flat_map(Node::children) {
+    for annotation in modifiers(statement).into_iter().flat_map(Node::children) {
         let Some(path) = annotation.field("name") else { continue };
         let name = path.field("name").unwrap_or(path).text();
         w.mark(decl, SymbolFlags::OVERRIDE, name == "Override");

@@ -2,13 +2,15 @@
 
 use codegraph_facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, Name, Space};
 
-use super::{Candidates, Evaluator, Question, Values};
+use super::{Candidates, Evaluator, MAX_NAMESAKES, Question, Values};
 use crate::keys::Realm;
 use crate::value::{Def, Found, Param, Value};
 use crate::{Inheritance, Overloads};
 
 /// Wider hierarchies are cut here, which also ends circular ones.
 const MAX_ANCESTORS: usize = 96;
+/// Every look-up of a member goes through the extensions of its type's name, so later ones are left out.
+const MAX_EXTENSIONS: usize = 2000;
 
 impl<'a> Evaluator<'a> {
     /// A value of a type, with its own parameters as arguments.
@@ -62,7 +64,8 @@ impl<'a> Evaluator<'a> {
             }
             // Of a type that is reached twice, the last place puts it after all that derive from it.
             let mut kept = Values::new();
-            for (index, &ancestor) in order.iter().enumerate() {
+            order.truncate(2 * MAX_ANCESTORS);
+for (index, &ancestor) in order.iter().enumerate() {
                 let Value::Instance(owner, _) = ancestor else {
                     kept.push(ancestor);
                     continue;
@@ -132,7 +135,24 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             }
-            Value::Decls(this.keep(&groups.concat()))
+            let all = groups.concat();
+            Value::Decls(this.keep(&all[..all.len().min(MAX_EXTENSIONS)]))
+        });
+        extensions.decls()
+    }
+
+    /// The extensions of every type that supply a name, themselves or through the trait that they implement.
+    pub(super) fn blanket_extensions(&mut self, name: Name<'a>) -> &'a [Found<'a>] {
+        let extensions = self.ask(Question::Blankets(Realm::extensions(self.rules), name), |this| {
+            let mut extensions = Candidates::from_slice(this.extensions_named(Name::new(Decl::ANY_TYPE)));
+            extensions.retain(|&mut Found { def, .. }| {
+                let traits = this
+                    .values(def.file, def.decl().bases)
+                    .into_iter()
+                    .filter_map(|base| if let Value::Instance(base, _) = base { Some(base) } else { None });
+                [def].into_iter().chain(traits).any(|owner| this.bindings(owner, name).next().is_some())
+            });
+            Value::Decls(this.keep(&extensions))
         });
         extensions.decls()
     }
@@ -181,7 +201,7 @@ impl<'a> Evaluator<'a> {
         let mut has_own = false;
         for extension in self.extensions(def) {
             let is_own = extension.def.decl().bases.is_empty();
-            if has_own && !is_own {
+            if has_own && !is_own || found.len() >= MAX_NAMESAKES {
                 break;
             }
             self.members_in(extension.def, holder, name, space, found);

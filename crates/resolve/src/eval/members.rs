@@ -5,6 +5,9 @@ use codegraph_facts::{Decl, DeclFlags, Name, Space};
 use super::{Candidates, Evaluator, Values};
 use crate::value::{Def, Found, Fuel, Param, Value};
 
+/// Smart pointers can wrap themselves without end.
+const MAX_HOPS: u8 = 6;
+
 #[derive(Clone, Copy)]
 struct Search<'a> {
     name: Name<'a>,
@@ -13,6 +16,8 @@ struct Search<'a> {
     declared: bool,
     /// Whether the value was reached through a smart pointer, or named by its type.
     unwrapped: bool,
+    /// How many smart pointers were gone through.
+    hops: u8,
 }
 
 impl<'a> Evaluator<'a> {
@@ -42,8 +47,13 @@ impl<'a> Evaluator<'a> {
 
     /// A member of `holder`, used on `receiver`.
     fn member_as(&mut self, holder: Value<'a>, receiver: Value<'a>, name: Name<'a>, space: Space) -> Value<'a> {
-        self.find(holder, receiver, Search { name, space, declared: false, unwrapped: false }, &mut Fuel::full())
-            .unwrap_or(Value::Unknown)
+        self.find(
+            holder,
+            receiver,
+            Search { name, space, declared: false, unwrapped: false, hops: 0 },
+            &mut Fuel::full(),
+        )
+        .unwrap_or(Value::Unknown)
     }
 
     /// A member for which there is a declaration.
@@ -58,8 +68,12 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Value<'a>> {
-        let found =
-            self.find(holder, receiver, Search { name, space, declared: true, unwrapped: true }, &mut Fuel::full());
+        let found = self.find(
+            holder,
+            receiver,
+            Search { name, space, declared: true, unwrapped: true, hops: 0 },
+            &mut Fuel::full(),
+        );
         found.filter(|found| has_decls(*found))
     }
 
@@ -167,9 +181,9 @@ impl<'a> Evaluator<'a> {
             return own;
         }
         let holder = Value::Instance(def, arguments);
-        let lent = self
-            .lender(def, arguments)
-            .and_then(|lender| self.find(lender, lender, Search { unwrapped: true, ..search }, fuel));
+        let inner = Search { unwrapped: true, hops: search.hops + 1, ..search };
+        let lender = if inner.hops > MAX_HOPS { Some(Value::Unknown) } else { self.lender(def, arguments) };
+        let lent = lender.and_then(|lender| self.find(lender, lender, inner, fuel));
         if lent.is_some_and(has_decls) {
             return lent;
         }
@@ -287,7 +301,7 @@ impl<'a> Evaluator<'a> {
         if search.declared {
             return None;
         }
-        let extensions = if self.rules.extensions { self.extensions_named(Name::new(Decl::ANY_TYPE)) } else { &[] };
+        let extensions = if self.rules.has_traits() { self.blanket_extensions(search.name) } else { &[] };
         let extended = self.among_extensions(extensions, holder, receiver, search, |this, target| {
             let bound = this.upper_bound(target);
             let bounds = if let Value::Both(bounds) = bound { bounds } else { std::slice::from_ref(&bound) };

@@ -28,6 +28,8 @@ use crate::{Library, Rules, World};
 
 /// More alternatives than this say nothing more about a type.
 const MAX_ALTERNATIVES: usize = 8;
+/// A call of a name with this many declarations is kept as possible, so that each call costs a bounded amount.
+const MAX_NAMESAKES: usize = 128;
 /// Each level multiplies the work, and real code needs two.
 const MAX_STEPS: u8 = 3;
 
@@ -59,6 +61,7 @@ pub(crate) enum Question<'a> {
     Ancestors(Def<'a>),
     Extensions(Def<'a>),
     ExtensionsNamed(Realm, Name<'a>),
+    Blankets(Realm, Name<'a>),
     /// The library, and a type of it.
     Builtin(Def<'a>, Name<'a>),
     PackageFile(Realm),

@@ -8,8 +8,8 @@ use crate::Target;
 use crate::lookup::File;
 use crate::value::{Def, Value};
 
-/// An index module may pass on this many others, directly or not.
-const MAX_GLOB_MODULES: usize = 2000;
+/// How many modules have their globs followed for one name. Each may have any number of them.
+const MAX_GLOB_MODULES: usize = 256;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn import(&mut self, file: &'a File<'a>, specifier: Name<'a>) -> Value<'a> {
@@ -92,17 +92,20 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let mut modules: SmallVec<[Def<'a>; 8]> = [scope].into_iter().collect();
-        let (mut next, mut fallback) = (0, None);
-        while let Some(&module) = modules.get(next).filter(|_| next < MAX_GLOB_MODULES) {
+        let (mut next, mut fallback, mut seen) = (0, None, rustc_hash::FxHashSet::default());
+        while let Some(&module) = modules.get(next) {
+            if next == MAX_GLOB_MODULES {
+                return Some(Value::Unknown);
+            }
             let [private, public] = self.globs(module);
             let sees_private = next == 0 && !outside || self.rules.exports.is_none() && !self.rules.modules_nest;
             let sees_public = next > 0 || outside || self.rules.exports.is_none();
             next += 1;
             for &glob in private.iter().filter(|_| sees_private).chain(public.iter().filter(|_| sees_public)) {
                 let found = match glob {
-                    Value::Module(module) if modules.contains(&module) => None,
+                    Value::Module(module) if module == scope || !seen.insert(module) => None,
                     Value::Module(module) => {
-                        modules.push(module);
+                        modules.extend(self.bindings(module, Name::new("")).next().map(|_| module));
                         self.offered(module, name, space)
                     }
                     Value::Package(package) => self.package_member_for(scope.file, package, name, space),

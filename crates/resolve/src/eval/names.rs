@@ -3,7 +3,7 @@
 use codegraph_facts::{Binding, BindingFlags, DeclFlags, DeclKind, Expr, Name, Space};
 use smallvec::SmallVec;
 
-use super::{Candidates, Evaluator, Question};
+use super::{Candidates, Evaluator, MAX_NAMESAKES, Question};
 use crate::Members;
 use crate::value::{Def, Found, Param, Value};
 
@@ -119,7 +119,8 @@ impl<'a> Evaluator<'a> {
         bindings: impl Iterator<Item = (Def<'a>, &'a Binding)>,
         space: Space,
     ) -> Option<Value<'a>> {
-        let mut bindings: SmallVec<[_; 4]> = bindings.map(|(scope, binding)| (scope, binding, false)).collect();
+        let mut bindings: SmallVec<[_; 4]> =
+            bindings.take(MAX_NAMESAKES).map(|(scope, binding)| (scope, binding, false)).collect();
         if bindings.len() > 1 {
             bindings.iter_mut().for_each(|entry| entry.2 = self.is_unlikely(entry.0.file, entry.1));
             bindings

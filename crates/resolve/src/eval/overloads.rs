@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::calls::Arguments;
 use super::inheritance::is_instance_of;
-use super::{Candidates, Evaluator};
+use super::{Candidates, Evaluator, MAX_NAMESAKES};
 use crate::Overloads;
 use crate::value::{Def, Found, Fuel, Param, Value};
 
@@ -30,6 +30,10 @@ const CONVERTED: Fit = 4;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn choose(&mut self, all: &'a [Found<'a>], arguments: Arguments<'a>) -> Choice<'a> {
+        let per_file = all.iter().take(MAX_NAMESAKES).filter(|found| std::ptr::eq(found.def.file, all[0].def.file));
+        if all.len() >= MAX_NAMESAKES && per_file.count() == MAX_NAMESAKES {
+            return Choice { signature: all[0], target: None };
+        }
         let choice = self.choose_in_sight(all, arguments);
         if self.has_foreign_overloads(choice.signature.def) && !self.takes_surely(choice.signature, arguments) {
             Choice { target: None, ..choice }

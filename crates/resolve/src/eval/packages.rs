@@ -87,6 +87,7 @@ impl<'a> Evaluator<'a> {
                 from.facts
                     .bindings_named(scope.id, name)
                     .filter(|binding| binding.space.intersects(space))
+                    .take(super::MAX_NAMESAKES)
                     .map(|binding| (scope, binding)),
             );
         }
