@@ -4,11 +4,11 @@ use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolId, words};
 use codegraph_index::{NodeId, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Role;
 use crate::impact::{is_own_type, uses};
 use crate::paths::{file_name, folder, module_name};
 use crate::relations::{is_code, place};
 use crate::role::{family, is_runnable_test, subject_of_test};
+use crate::{Certainty, Role};
 
 pub struct Affected {
     pub tests: Vec<Test>,
@@ -33,6 +33,8 @@ pub enum Reason {
     Uses(NodeId),
     /// It is named after this changed file.
     NamedAfter(FileId),
+    /// It calls a member that this changed one overrides.
+    MayRun(NodeId),
     /// It holds the name of this changed symbol or file, as when it loads it by a string.
     Mentions(NodeId),
     /// It uses this symbol, which is so many steps from the change.
@@ -45,8 +47,9 @@ impl Reason {
             Self::Changed => 0,
             Self::Uses(_) => 1,
             Self::NamedAfter(_) => 2,
-            Self::Mentions(_) => 3,
-            Self::Reaches(..) => 4,
+            Self::MayRun(_) => 3,
+            Self::Mentions(_) => 4,
+            Self::Reaches(..) => 5,
         }
     }
 }
@@ -56,9 +59,6 @@ const MAX_MENTIONS: usize = 12;
 
 /// What a step away from the change keeps of its weight, before that is shared among all users.
 const STEP_WEIGHT: f32 = 0.5;
-
-/// What an import counts for, against a use.
-const IMPORT_WEIGHT: f32 = 0.1;
 
 /// The tests for some changed symbols. `is_test` overrules the conventions on which files are tests.
 pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&dyn Fn(&str) -> bool>) -> Affected {
@@ -79,13 +79,14 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
     files.sort_by_key(|&file| view.path(file));
     files.dedup();
     let reached = spread(view, changed, depth);
-    for &Reached { id, via, distance, weight, .. } in &reached {
+    for &Reached { id, via, distance, weight, tie } in &reached {
         let node = view.node(id);
         // In a file that holds both, only reaching a test makes it one to run.
         let in_tests = Role::of(view, id) == Role::Test || Role::of_file(view, node.file) != Role::Production;
         if is_test(node.file) && (in_tests || !is_runnable_test(view, node.file) || distance == 0) {
             let reason = match distance {
                 0 => Reason::Changed,
+                1 if tie == Tie::Dispatch => Reason::MayRun(via),
                 1 => Reason::Uses(via),
                 _ => Reason::Reaches(via, distance),
             };
@@ -128,14 +129,31 @@ struct Reached {
     via: NodeId,
     distance: usize,
     weight: f32,
-    is_import: bool,
+    tie: Tie,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tie {
+    Use,
+    Dispatch,
+    Import,
+}
+
+impl Tie {
+    fn weight(self) -> f32 {
+        match self {
+            Self::Use => 1.0,
+            Self::Dispatch => 0.3,
+            Self::Import => 0.1,
+        }
+    }
 }
 
 /// Passes weight from the change to its users. A symbol that everything uses says little about any one user.
 fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
     let mut seen = vec![false; view.node_bound()];
     let mut all: Vec<Reached> =
-        changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0, is_import: false }).collect();
+        changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0, tie: Tie::Use }).collect();
     all.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
     let (mut start, mut users) = (0, Vec::new());
     for distance in 1..=depth {
@@ -144,29 +162,28 @@ fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
             users.clear();
             let kind = view.node(via).kind;
             // Importing a module runs it, and a function runs those that it defines.
-            uses(view, via, distance == 1 || kind == NodeKind::File, |id, edge, _| {
+            uses(view, via, distance == 1 || kind == NodeKind::File, |id, edge, certainty| {
                 let counts = edge.kind != EdgeKind::Overrides && !is_own_type(view, id, via);
-                users.extend(counts.then_some((id, edge.kind == EdgeKind::Imports)));
+                let tie = match (edge.kind, certainty) {
+                    (EdgeKind::Imports, _) => Tie::Import,
+                    (_, Certainty::Certain) => Tie::Use,
+                    _ => Tie::Dispatch,
+                };
+                users.extend(counts.then_some((id, tie)));
             });
             users.extend(
-                view.parent(via).filter(|&parent| is_code(view.node(parent).kind)).map(|parent| (parent, false)),
+                view.parent(via).filter(|&parent| is_code(view.node(parent).kind)).map(|parent| (parent, Tie::Use)),
             );
             let weight = weight * STEP_WEIGHT / (users.len() as f32).sqrt();
-            for &(id, is_import) in users.iter().filter(|user| !seen[user.0.index()]) {
-                level.push(Reached {
-                    id,
-                    via,
-                    distance,
-                    weight: if is_import { weight * IMPORT_WEIGHT } else { weight },
-                    is_import,
-                });
+            for &(id, tie) in users.iter().filter(|user| !seen[user.0.index()]) {
+                level.push(Reached { id, via, distance, weight: weight * tie.weight(), tie });
             }
         }
         level.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| place(view, a.id).cmp(&place(view, b.id))));
         // A file that uses what it imports depends on it through those uses, and not as a whole.
         let using: FxHashSet<FileId> =
-            level.iter().filter(|it| !it.is_import).map(|it| view.node(it.id).file).collect();
-        level.retain(|it| !(it.is_import && using.contains(&view.node(it.id).file)));
+            level.iter().filter(|it| it.tie != Tie::Import).map(|it| view.node(it.id).file).collect();
+        level.retain(|it| !(it.tie == Tie::Import && using.contains(&view.node(it.id).file)));
         level.retain(|it| !std::mem::replace(&mut seen[it.id.index()], true));
         start = all.len();
         all.extend(level);

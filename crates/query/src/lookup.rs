@@ -160,10 +160,8 @@ pub fn definitions(view: &View, ids: &[NodeId]) -> Vec<Definition> {
         }
     }
     // A constructor named after its class is asked about with that class.
-    let constructs = |id| {
-        view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR)
-            && ids.iter().any(|&other| view.node(other).kind.is_type() && view.name(other) == view.name(id))
-    };
+    let has_type = ids.iter().any(|&id| view.node(id).kind.is_type());
+    let constructs = |id| has_type && view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR);
     // A module that is named after what it holds is not what is meant.
     let is_holder = |id| matches!(view.node(id).kind, NodeKind::Module | NodeKind::Namespace);
     let has_other = ids.iter().any(|&id| !is_holder(id));

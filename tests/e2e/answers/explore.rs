@@ -22,6 +22,16 @@ Flow: Cart::checkout → debit_bank_account (4 hops)
 }
 
 #[test]
+fn a_name_at_the_end_of_a_short_question_is_its_destination() {
+    let shop = shop();
+    for question in
+        ["How does checkout reach debit_bank_account?", "How does a cart checkout reach debit_bank_account?"]
+    {
+        assert_has(&shop.run(&["explore", question]).ok(), "Flow: Cart::checkout → debit_bank_account (4 hops)");
+    }
+}
+
+#[test]
 fn a_flow_admits_what_it_does_not_reach() {
     let answer = shop().run(&["explore", "How does Cart.checkout reach get_user_by_id?"]).ok();
     assert!(

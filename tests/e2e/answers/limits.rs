@@ -145,3 +145,34 @@ fn no_text_crashes_a_tool() {
         }
     }
 }
+
+#[test]
+fn an_updated_index_answers_as_a_fresh_one() {
+    let shop = shop();
+    let mut server = shop.serve();
+    server.tool("status", json!({}));
+    // These sort first but get the highest numbers in the updated index.
+    shop.write(
+        "admin/desk.py",
+        "from shop.order import Order\nclass Desk(Order):\n    def save(self):\n        Order().save()\n",
+    );
+    shop.write(
+        "pay/bank.py",
+        "from pay.gateway import Gateway\nclass Bank(Gateway):\n    def charge(self, amount): pass\n",
+    );
+    let questions = [
+        ("explore", "query", "saving an order fails"),
+        ("explore", "query", "How does Cart.checkout charge?"),
+        ("search", "query", "save"),
+        ("callers", "symbol", "save"),
+        ("callees", "symbol", "settle"),
+        ("impact", "symbol", "Order"),
+        ("overview", "file", "shop"),
+    ];
+    let updated = questions.map(|(tool, key, text)| server.tool(tool, json!({key: text})));
+    assert_has(&updated[4], "Bank::charge");
+    drop(server);
+    shop.run(&["index"]).ok();
+    let mut server = shop.serve();
+    assert_eq!(updated, questions.map(|(tool, key, text)| server.tool(tool, json!({key: text}))));
+}

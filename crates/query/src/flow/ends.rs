@@ -11,7 +11,7 @@ use super::matching::Matching;
 use super::steps::has_body;
 use super::{Hop, Step, Steps, body_of};
 use crate::dead::is_exported;
-use crate::question::Question;
+use crate::question::{Mention, Question};
 use crate::rank::{Ranked, keep_best};
 use crate::relations::{members, overriders, popularity};
 use crate::{Role, Weights};
@@ -44,7 +44,12 @@ impl Ends {
     ) -> Self {
         let opening_ends = question.words.get(question.words.len() / 2).map_or(0, |word| word.at);
         let known = || question.mentions.iter().filter(|mention| (1..=200).contains(&mention.ids.len()));
-        let anchor = known().find(|mention| mention.is_code && mention.at <= opening_ends);
+        // A name that closes a question which opened with other words is its end, however short the question.
+        let closes = |mention: &Mention<'_>| {
+            let after = mention.at + mention.text.len();
+            question.words.iter().all(|word| word.at < after) && question.words.iter().any(|word| word.at < mention.at)
+        };
+        let anchor = known().find(|mention| mention.is_code && mention.at <= opening_ends && !closes(mention));
         let later = known().filter(|mention| mention.is_code && anchor.is_none_or(|anchor| mention.at > anchor.at));
         let mut named: Vec<NodeId> = later.flat_map(|mention| &mention.ids).map(|&id| body_of(view, id)).collect();
         named.retain(|&id| has_body(view, id));
@@ -66,7 +71,9 @@ impl Ends {
         let upstream = upstream(steps, &goals, weights.most_upstream as usize);
 
         let mut stated: Vec<(NodeId, f32)> = Vec::new();
-        for mention in anchor.into_iter().chain(known().filter(|it| anchor.is_none() && it.at <= opening_ends)) {
+        for mention in
+            anchor.into_iter().chain(known().filter(|it| anchor.is_none() && it.at <= opening_ends && !closes(it)))
+        {
             let stress = if mention.is_code { 1.0 } else { weights.start_plain * mention.stress };
             for &id in &mention.ids {
                 let inside = if view.node(id).kind.is_type() { members(view, id) } else { overriders(view, id) };

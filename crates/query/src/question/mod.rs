@@ -146,8 +146,8 @@ impl<'a> Question<'a> {
     pub fn covers(&self, name: &str) -> f32 {
         let pieces = words::pieces(name).filter(|piece| piece.len() > 1 && !words::is_stop_word(piece));
         let (held, all) =
-            pieces.fold((0, 0), |(held, all), it| (held + u8::from(self.word_like(it).is_some()), all + 1));
-        f32::from(held) / all.max(1) as f32
+            pieces.fold((0, 0), |(held, all), it| (held + u32::from(self.word_like(it).is_some()), all + 1));
+        held as f32 / all.max(1) as f32
     }
 
     /// How much of the question a line of source has.

@@ -17,6 +17,7 @@ pub struct Frame {
 const MAX_FRAMES: usize = 40;
 const MAX_PATHS: usize = 400;
 const MAX_MESSAGES: usize = 4;
+const MAX_MESSAGE_BYTES: usize = 600;
 
 /// The files that a text names, and its frames from the innermost out.
 pub(super) fn read(view: &View, text: &str) -> (Vec<(FileId, f32)>, Vec<Frame>) {
@@ -133,7 +134,7 @@ pub(super) fn messages(text: &str) -> Vec<&str> {
     let quoted = text.lines().flat_map(|line| line.split(['"', '“', '”', '`']).skip(1).step_by(2));
     let mut found: Vec<&str> = Vec::new();
     for message in after_label.chain(quoted).chain(text.lines().next()).map(str::trim) {
-        let is_sentence = (3..60).contains(&message.split_whitespace().count());
+        let is_sentence = message.len() <= MAX_MESSAGE_BYTES && (3..60).contains(&message.split_whitespace().count());
         if is_sentence && found.len() < MAX_MESSAGES && !found.contains(&message) {
             found.push(message);
         }

@@ -107,6 +107,7 @@ fn reason(view: &View, test: &Test) -> String {
     match test.reason {
         Reason::Changed => "was changed".to_owned(),
         Reason::Uses(id) => format!("uses {}", view.qualified_name(id)),
+        Reason::MayRun(id) => format!("may run {} by dispatch", view.qualified_name(id)),
         Reason::NamedAfter(file) => format!("is named after {}", view.path(file)),
         Reason::Mentions(id) if view.node(id).kind == NodeKind::File => {
             format!("mentions {}", paths::module_name(view.path(view.node(id).file)))
