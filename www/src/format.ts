@@ -11,8 +11,9 @@ export function sentence(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).replace(/\.?$/, ".");
 }
 
-export function fileName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+/** A file with its folder, since `index.ts` or `mod.rs` alone says nothing. */
+export function pathEnd(path: string): string {
+  return path.split("/").slice(-2).join("/");
 }
 
 const SPELLINGS: Record<string, string> = {

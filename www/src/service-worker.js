@@ -30,7 +30,7 @@ self.addEventListener("fetch", (event) => {
 // The page names the packed modules that it wants kept. All other files always are.
 self.addEventListener("message", (event) => {
   const isWanted = (url) => {
-    const packed = /([^/-]+)-[^/]+\.(wasmz|tarz)$/.exec(url);
+    const packed = /\/(\w+)[^/]*\.(xz|tarz)$/.exec(url);
     return !packed || event.data === "all" || event.data.includes(packed[1]);
   };
   const reply = (succeeded) => event.ports[0].postMessage(succeeded);

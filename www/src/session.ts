@@ -118,7 +118,7 @@ async function open(name: string, getSource: () => Promise<Folder | Blob>, isNew
       if (isNew) notice.value = { tone: "info", text: describe(report, summary, performance.now() - began) };
     });
     keepOffline(summary.languages.map((language) => language.grammar));
-    if (isNew) keep(opened);
+    if (isNew || report.wasRebuilt) keep(opened);
   } catch (error) {
     graph?.close();
     if (signal.aborted) return;

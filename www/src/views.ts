@@ -54,6 +54,8 @@ export interface Card {
   label: string;
   detail: string;
   column: number;
+  /** On a map: how many symbols it holds, or how often it is used. */
+  size: number;
   emphasis: "plain" | "focus" | "lit" | "faint";
 }
 
@@ -62,11 +64,14 @@ export interface Link {
   target: number;
   weight: number;
   confidence: Confidence;
-  lit: boolean;
+  isLit: boolean;
+  /** The others show only while one of their ends is pointed at. */
+  isMain: boolean;
 }
 
-/** What the graph draws. With column titles the cards stand in columns, and without them they find their own places. */
+/** What the graph draws. */
 export interface Scene {
+  layout: "map" | "columns" | "chain";
   cards: Card[];
   links: Link[];
   columns: string[];

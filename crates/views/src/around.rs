@@ -2,15 +2,15 @@
 
 use codegraph_index::{NodeId, View};
 use codegraph_query::Role;
-use codegraph_query::flow::{Link, Step, Steps, path};
+use codegraph_query::flow::{Link, Steps, path};
 use codegraph_query::impact::{Dependent, dependents, with_members};
 use codegraph_query::relations::is_code;
 use codegraph_tools::{Call, Error, arguments, choice};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::relations::{Side, ties};
-use crate::scene::{Card, Confidence, Emphasis, Group, Relation, Scene};
-use crate::{count, find};
+use crate::scene::{Card, Confidence, Emphasis, Group, Layout, Relation, Scene};
+use crate::{count, find, number};
 
 /// As many as fit above the source with their names readable. The lists beside the graph have the rest.
 const MAX_IN_COLUMN: usize = 7;
@@ -19,9 +19,6 @@ const IMPACT_STEPS: usize = 3;
 
 /// How many functions a search for a path looks at.
 const MAX_REACHED: usize = 50_000;
-
-/// A hop is shown among this many of the calls that were not taken.
-const BRANCHES: usize = 2;
 
 choice!(
     pub enum Lens {
@@ -139,29 +136,19 @@ fn way(view: &View, from: NodeId, to: NodeId) -> Scene<'_> {
         let caption = format!("No chain of calls was found between {} and {}.", view.name(from), view.name(to));
         return Scene { caption, ..Scene::default() };
     };
-    let mut scene = Scene { columns: vec![String::new(); hops.len()], ..Scene::default() };
-    let mut seen: FxHashSet<NodeId> = hops.iter().map(|hop| hop.id).collect();
-    let mut previous = scene.add(Card::of(view, hops[0].id), 0, Emphasis::Lit);
-    let mut listed = Relation::plain([hops[0].id]);
-    for (column, (before, step)) in (1..).zip(hops.iter().filter_map(|hop| hop.from)) {
-        let others = steps.from(hops[before].id);
-        let others = others.iter().filter(|other| other.link == Link::Call && seen.insert(other.to));
-        let mut row: Vec<Step> = others.take(BRANCHES).copied().collect();
-        // The path runs along the middle, so a lone branch would bend it.
-        row.truncate(row.len() / 2 * 2);
-        row.insert(row.len() / 2, step);
-        let source = previous;
-        for other in row {
-            let (relation, is_taken) = (relation_of(other), other == step);
-            let card =
-                scene.add(Card::of(view, other.to), column, if is_taken { Emphasis::Lit } else { Emphasis::Faint });
-            scene.link(source, card, &relation, is_taken);
-            if is_taken {
-                previous = card;
-            }
+    let mut scene = Scene { layout: Layout::Chain, ..Scene::default() };
+    let mut listed = Relation::plain(hops.iter().map(|hop| hop.id));
+    for hop in &hops {
+        let card = scene.add(Card::of(view, hop.id), 0, Emphasis::Lit);
+        if let Some((before, step)) = hop.from {
+            listed[before].site = Some((view.node(hops[before].id).file, step.line));
+            listed[card].confidence = match step.link {
+                Link::Possible => Some(Confidence::Possible),
+                Link::Dispatch(_) | Link::Implicit(_) => Some(Confidence::Dispatch),
+                _ => None,
+            };
+            scene.link(before, card, &listed[card], true);
         }
-        listed[before].site = Some((view.node(hops[before].id).file, step.line));
-        listed.push(relation_of(step));
     }
     let (first, last) = (view.name(hops[0].id), view.name(hops[hops.len() - 1].id));
     scene.caption = format!("{first} reaches {last} in {}.{remark}", count(hops.len() - 1, "step"));
@@ -169,20 +156,11 @@ fn way(view: &View, from: NodeId, to: NodeId) -> Scene<'_> {
     scene
 }
 
-fn relation_of(step: Step) -> Relation {
-    let confidence = match step.link {
-        Link::Possible => Some(Confidence::Possible),
-        Link::Dispatch(_) | Link::Implicit(_) => Some(Confidence::Dispatch),
-        _ => None,
-    };
-    Relation { id: step.to, confidence, sites: 1, site: None }
-}
-
 /// A column that shows only some says so.
 fn title(name: &str, shown: usize, total: usize) -> String {
     match total {
         0 => String::new(),
         _ if shown == total => name.to_owned(),
-        _ => format!("{name} · {shown} of {total}"),
+        _ => format!("{name} · {shown} of {}", number(total)),
     }
 }

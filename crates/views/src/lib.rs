@@ -43,11 +43,15 @@ fn find(view: &View, symbol: &str) -> Result<NodeId, Error> {
     found.ok_or_else(|| Error::Failed("This symbol is not in the project any more".to_owned()))
 }
 
-/// Such as "1 file" and "2,816 files", as the page writes its own numbers.
-fn count(number: usize, noun: &str) -> String {
-    let mut digits = number.to_string();
+fn count(value: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+/// Such as "2,816", as the page writes its own numbers.
+fn number(value: usize) -> String {
+    let mut digits = value.to_string();
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');
     }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+    digits
 }

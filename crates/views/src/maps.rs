@@ -55,16 +55,33 @@ fn parts(view: &View) -> Arc<[Community]> {
     last.get_or_insert_with(|| (view.generation(), communities(view).into())).1.clone()
 }
 
-fn whole<'a>(view: &'a View, parts: &[Community]) -> Scene<'a> {
+fn whole<'a>(view: &'a View, parts: &'a [Community]) -> Scene<'a> {
+    let places = || parts.iter().flat_map(|part| part.label.split(", "));
+    let top = |place: &'a str| place.split_once('/').map(|(top, _)| top);
+    let usual = places()
+        .filter_map(top)
+        .find(|&name| 2 * places().filter(|it| top(it) == Some(name)).count() > places().count());
     let card = |part: &Community| {
-        let detail = format!("{} · {}", count(part.files.len(), "file"), count(part.symbols, "symbol"));
-        Card::new("part", &part.label, &part.label, detail)
+        // What nearly every label has tells none of them apart.
+        let short = |place: &str| {
+            let names = place
+                .split('/')
+                .enumerate()
+                .filter(|&(depth, name)| name != "src" && (depth > 0 || Some(name) != usual));
+            Some(names.map(|(_, name)| name).collect::<Vec<_>>().join("/"))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(place.into())
+        };
+        let names: Vec<String> = part.label.split(", ").map(short).collect();
+        let detail =
+            if names.len() > 1 { format!("+ {}", names[1..].join(", ")) } else { count(part.files.len(), "file") };
+        Card::new("part", &part.label, &names[0], detail, part.symbols)
     };
     let uses =
         parts.iter().enumerate().flat_map(|(user, part)| part.uses.iter().map(move |&(used, n)| (user, used, n)));
     let files: Vec<FileId> = parts.iter().flat_map(|part| &part.files).copied().collect();
     Scene {
-        caption: "Code that works together, less tests. An arrow leads to what a part uses most.".to_owned(),
+        caption: "The strongest dependencies, without tests. Point at a part for more, or open it.".to_owned(),
         groups: Vec::from_iter(key_symbols(view, &central(view, &files, MAX_SYMBOLS))),
         ..Scene::map(parts.iter().map(card).collect(), uses)
     }
@@ -110,12 +127,12 @@ pub fn folder(call: &mut Call<'_>) -> Result<(), Error> {
     entries.sort_by_cached_key(|files| Reverse(symbols(files)));
     entries.truncate(MAX_CARDS);
 
-    let card = |files: &Vec<FileId>| match common_folder(view, files).filter(|folder| folder.len() > top.len()) {
-        Some(folder) => {
-            let detail = format!("{} · {}", count(files.len(), "file"), count(symbols(files), "symbol"));
-            Card::new("folder", folder, &folder[start..], detail)
+    let card = |files: &Vec<FileId>| {
+        let size = symbols(files);
+        match common_folder(view, files).filter(|folder| folder.len() > top.len()) {
+            Some(folder) => Card::new("folder", folder, &folder[start..], count(files.len(), "file"), size),
+            None => Card::new("file", view.path(files[0]), &view.path(files[0])[start..], count(size, "symbol"), size),
         }
-        None => Card::new("file", view.path(files[0]), &view.path(files[0])[start..], count(symbols(files), "symbol")),
     };
     let card_of: Vec<usize> =
         entries.iter().enumerate().flat_map(|(card, files)| files.iter().map(move |_| card)).collect();
@@ -127,7 +144,7 @@ pub fn folder(call: &mut Call<'_>) -> Result<(), Error> {
     let direct: Vec<FileId> = files.iter().copied().filter(|&file| paths::folder(view.path(file)) == top).collect();
     let symbols = central(view, &main_files(view, files.clone()), MAX_SYMBOLS);
     call.json(&Scene {
-        caption: format!("{place}{shown}An arrow leads to what an entry uses most."),
+        caption: format!("{place}{shown}The strongest dependencies. Point at an entry for more."),
         groups: key_symbols(view, &symbols).into_iter().chain(file_list(view, &direct)).collect(),
         ..Scene::map(entries.iter().map(card).collect(), uses.map(|(user, used, n)| (card_of[user], card_of[used], n)))
     })

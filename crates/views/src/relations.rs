@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use codegraph_facts::{EdgeKind, NodeKind, SymbolId};
+use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags, SymbolId};
 use codegraph_index::{Edge, NodeId, View};
 use codegraph_query::calls::{Site, callees, callers};
 use codegraph_query::lookup::definitions;
@@ -93,7 +93,11 @@ pub fn ties(view: &View, id: NodeId) -> Vec<Ties> {
         ),
         ties("Calls", Side::Used, merged(called)),
         ties("Subtypes", Side::Users, Relation::plain(subtypes(view, id))),
-        ties("Overridden by", Side::Used, Relation::plain(found.overriders)),
+        ties(
+            "Overridden by",
+            if node.flags.contains(SymbolFlags::ABSTRACT) { Side::Used } else { Side::Neither },
+            Relation::plain(found.overriders),
+        ),
         ties("Referenced by", Side::Users, sources(mentions)),
         ties("Possibly called by", Side::Users, sources(found.calls.iter().filter(|site| !is_certain(site)))),
         ties("Imported by", Side::Neither, sources(found.imports.iter())),

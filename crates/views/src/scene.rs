@@ -13,17 +13,27 @@ use serde::Serialize;
 /// A list is for reading. Whoever needs all of a longer one has the command line.
 const MAX_LISTED: usize = 100;
 
-/// How many of its dependencies a card on a map shows. With more the arrows cannot be followed.
-const LINKS_A_CARD: usize = 2;
+/// How many of its dependencies a card on a map shows while it is pointed at.
+const LINKS_A_CARD: usize = 4;
 
 #[derive(Default, Serialize)]
 pub struct Scene<'a> {
+    pub layout: Layout,
     pub cards: Vec<Card>,
     pub links: Vec<Link>,
-    /// The titles of the columns. A map has none.
+    /// The titles of the columns.
     pub columns: Vec<String>,
     pub caption: String,
     pub groups: Vec<Group<'a>>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    #[default]
+    Columns,
+    Chain,
+    Map,
 }
 
 #[derive(Serialize)]
@@ -33,6 +43,7 @@ pub struct Card {
     label: String,
     detail: String,
     column: usize,
+    size: usize,
     emphasis: Emphasis,
 }
 
@@ -46,12 +57,14 @@ pub enum Emphasis {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Link {
     source: usize,
     target: usize,
     weight: usize,
     confidence: Confidence,
-    lit: bool,
+    is_lit: bool,
+    is_main: bool,
 }
 
 /// The surest first.
@@ -97,12 +110,12 @@ impl Scene<'_> {
         self.cards.len() - 1
     }
 
-    pub fn link(&mut self, source: usize, target: usize, relation: &Relation, lit: bool) {
+    pub fn link(&mut self, source: usize, target: usize, relation: &Relation, is_lit: bool) {
         let confidence = relation.confidence.unwrap_or(Confidence::Exact);
-        self.links.push(Link { source, target, weight: relation.sites.max(1), confidence, lit });
+        self.links.push(Link { source, target, weight: relation.sites.max(1), confidence, is_lit, is_main: true });
     }
 
-    /// A map with only the strongest of the given dependencies, but at least one for each card that has any.
+    /// A map of the strongest of the given dependencies. Its main links are a maximum spanning forest of them.
     pub fn map(cards: Vec<Card>, uses: impl IntoIterator<Item = (usize, usize, usize)>) -> Self {
         let mut weights = BTreeMap::<(usize, usize), usize>::new();
         for (source, target, weight) in uses.into_iter().filter(|(source, target, _)| source != target) {
@@ -110,26 +123,22 @@ impl Scene<'_> {
         }
         let mut strongest: Vec<_> = weights.into_iter().collect();
         strongest.sort_by_key(|&(_, weight)| Reverse(weight));
-        let mut links: Vec<Link> = Vec::new();
-        for is_second_pass in [false, true] {
-            for &((source, target), weight) in &strongest {
-                let touches = |link: &Link, card| link.source == card || link.target == card;
-                let is_wanted = match is_second_pass {
-                    false => links.iter().filter(|link| link.source == source).count() < LINKS_A_CARD,
-                    true => !links.iter().any(|link| touches(link, target)),
-                };
-                if is_wanted && !links.iter().any(|link| touches(link, source) && touches(link, target)) {
-                    links.push(Link { source, target, weight, confidence: Confidence::Exact, lit: false });
-                }
+        let (mut links, mut trees) = (Vec::<Link>::new(), Vec::from_iter(0..cards.len()));
+        for ((source, target), weight) in strongest {
+            let (from, to) = (trees[source], trees[target]);
+            trees.iter_mut().filter(|tree| **tree == from).for_each(|tree| *tree = to);
+            if from != to || links.iter().filter(|link| link.source == source).count() < LINKS_A_CARD {
+                let confidence = Confidence::Exact;
+                links.push(Link { source, target, weight, confidence, is_lit: false, is_main: from != to });
             }
         }
-        Self { cards, links, ..Self::default() }
+        Self { layout: Layout::Map, cards, links, ..Self::default() }
     }
 }
 
 impl Card {
-    pub fn new(kind: &'static str, key: &str, label: &str, detail: String) -> Self {
-        Self { key: key.to_owned(), kind, label: label.to_owned(), detail, column: 0, emphasis: Emphasis::Plain }
+    pub fn new(kind: &'static str, key: &str, label: &str, detail: String, size: usize) -> Self {
+        Self { key: key.to_owned(), kind, label: label.to_owned(), detail, column: 0, size, emphasis: Emphasis::Plain }
     }
 
     /// Under its name is what tells it from its namesakes: its type, or else its file or folder.
@@ -141,7 +150,7 @@ impl Card {
             Some(owner) => view.name(owner).to_owned(),
             None => path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..]).to_owned(),
         };
-        Self::new(node.kind.as_str(), &view.public_id(id), view.name(id), detail)
+        Self::new(node.kind.as_str(), &view.public_id(id), view.name(id), detail, view.in_degree(id))
     }
 }
 

@@ -1,27 +1,20 @@
-/** Draws a scene. Cards are ordinary links, so the keyboard and screen readers reach them. */
-
-import { drag } from "d3-drag";
-import { select } from "d3-selection";
 import { Maximize, Minus, Plus } from "lucide-preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Badge } from "../panes/Badge";
-import { href } from "../route";
-import type { Answer, Card, Link, Scene } from "../views";
-import { CARD, columnX, curve, layOut, type Point } from "./layout";
-import { useCamera } from "./useCamera";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { Answer, Link, Scene } from "../views";
+import { CardLink } from "./CardLink";
+import { BOX, columnX, curve, layOut, type Place } from "./layout";
+import { roomIn, useCamera } from "./useCamera";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
 const ORIGIN = { x: 0, y: 0 };
-const NOTHING: Scene = { cards: [], links: [], columns: [], caption: "", groups: [] };
+const NOTHING: Scene = { layout: "columns", cards: [], links: [], columns: [], caption: "", groups: [] };
 
+/** Draws a scene. Pointing at a card brings out all of its links. */
 export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } }: { scene: Answer<Scene> }) {
   const [frame, stage] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const laidOut = useMemo(
-    () => layOut(scene, (frame.current?.clientWidth || 1) / (frame.current?.clientHeight || 1)),
-    [scene],
-  );
-  const [dragged, setDragged] = useState<{ scene?: string; places: Record<string, Point> }>({ places: {} });
+  const laidOut = useMemo(() => layOut(scene, roomIn(frame.current)), [scene]);
+  const [dragged, setDragged] = useState<{ scene?: string; places: Record<string, Place> }>({ places: {} });
   const [hovered, setHovered] = useState<string>();
   const camera = useCamera(frame, stage, laidOut, key);
 
@@ -32,7 +25,7 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
   const isNear = (index: number) =>
     index === active || scene.links.some((link) => touches(link, active) && touches(link, index));
   const heaviest = Math.max(2, ...scene.links.map((link) => link.weight));
-  const titleY = Math.min(...laidOut.map((place) => place.y)) - CARD.height / 2 - 24;
+  const titleY = Math.min(...laidOut.map((place) => place.y)) - BOX.height / 2 - 24;
 
   const keys: Record<string, () => void> = {
     "+": () => camera.zoomBy(ZOOM_STEP),
@@ -69,9 +62,9 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
             {scene.links.map((link) => (
               <path
                 key={`${link.source} ${link.target}`}
-                class={`edge ${link.confidence} ${link.lit ? "lit" : ""} ${touches(link, active) ? "near" : ""}`}
-                d={curve(places[link.source] ?? ORIGIN, places[link.target] ?? ORIGIN, scene.columns.length > 0)}
-                stroke-width={(link.lit ? 1.8 : 1.1) + (1.6 * Math.log(link.weight)) / Math.log(heaviest * 4)}
+                class={`edge ${link.confidence} ${link.isLit ? "lit" : ""} ${link.isMain ? "" : "minor"} ${touches(link, active) ? "near" : ""}`}
+                d={curve(places[link.source] ?? ORIGIN, places[link.target] ?? ORIGIN)}
+                stroke-width={(link.isLit ? 1.8 : 1.1) + (1.6 * Math.log(link.weight)) / Math.log(heaviest * 4)}
               />
             ))}
           </svg>
@@ -79,7 +72,7 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
             <h3
               key={column}
               class="heading"
-              style={{ translate: `${columnX(column)}px ${titleY}px`, width: `${CARD.width}px` }}
+              style={{ translate: `${columnX(column)}px ${titleY}px`, width: `${BOX.width}px` }}
             >
               {title}
             </h3>
@@ -110,51 +103,5 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
         </button>
       </div>
     </section>
-  );
-}
-
-interface CardProps {
-  card: Card;
-  index: number;
-  place: Point;
-  isNear: boolean;
-  onHover(key: string | undefined): void;
-  onDrag(place: Point): void;
-}
-
-function CardLink(props: CardProps) {
-  const { card, index, place, isNear, onHover } = props;
-  const [link, latest] = [useRef<HTMLAnchorElement>(null), useRef(props)];
-  latest.current = props;
-  useLayoutEffect(() => {
-    const element = link.current as HTMLElement;
-    const scale = () => element.getBoundingClientRect().width / CARD.width;
-    const behaviour = drag<HTMLElement, unknown>()
-      .container(document.body)
-      .clickDistance(4)
-      .on("drag", ({ dx, dy }) => {
-        const { place, onDrag } = latest.current;
-        onDrag({ x: place.x + dx / scale(), y: place.y + dy / scale() });
-      });
-    select(element).call(behaviour);
-  }, []);
-  const view = card.kind === "part" ? "architecture" : card.kind === "folder" ? "files" : "symbol";
-  return (
-    <a
-      ref={link}
-      class={`card ${card.emphasis} ${isNear ? "near" : ""}`}
-      href={href({ view, at: card.key })}
-      title={`${card.label}\n${card.detail}`}
-      style={{ translate: `${place.x}px ${place.y}px`, width: `${CARD.width}px`, height: `${CARD.height}px` }}
-      onPointerMove={() => onHover(card.key)}
-      onPointerLeave={() => onHover(undefined)}
-      onFocus={() => onHover(card.key)}
-      onBlur={() => onHover(undefined)}
-      onClick={() => onHover(undefined)}
-    >
-      <Badge kind={card.kind} place={index} />
-      <strong class="clip">{card.label}</strong>
-      <span class="clip">{card.detail}</span>
-    </a>
   );
 }

@@ -4,18 +4,23 @@ import { select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { CARD, type Point } from "./layout";
+import { extent, type Place, type Size } from "./layout";
 
 const SCALE = { least: 0.2, most: 2.5, mostWhenFitted: 1.1 };
 
 /** Room for the column titles above the cards, and for the caption and buttons below them. */
-const MARGIN = { x: 24, top: 36, bottom: 48 };
+const MARGIN = { x: 16, top: 36, bottom: 48 };
+
+export function roomIn(frame: HTMLElement | null): Size {
+  const [width, height] = [frame?.clientWidth ?? 0, frame?.clientHeight ?? 0];
+  return { width: Math.max(1, width - 2 * MARGIN.x), height: Math.max(1, height - MARGIN.top - MARGIN.bottom) };
+}
 
 /** `key` names the scene. A new scene is fitted to the frame; one that was only updated stays where the user put it. */
 export function useCamera(
   frame: RefObject<HTMLElement | null>,
   stage: RefObject<HTMLElement | null>,
-  places: Point[],
+  places: Place[],
   key?: string,
 ) {
   const isMoved = useRef(false);
@@ -33,11 +38,11 @@ export function useCamera(
   const fit = () => {
     isMoved.current = false;
     if (!frame.current || places.length === 0) return;
-    const [xs, ys] = [places.map((place) => place.x), places.map((place) => place.y)];
-    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const width = frame.current.clientWidth - 2 * MARGIN.x;
-    const height = frame.current.clientHeight - MARGIN.top - MARGIN.bottom;
-    const fitting = Math.min(width / (right - left + CARD.width), height / (bottom - top + CARD.height));
+    const extents = places.map(extent);
+    const [left, top] = [Math.min(...extents.map((it) => it.left)), Math.min(...extents.map((it) => it.top))];
+    const [right, bottom] = [Math.max(...extents.map((it) => it.right)), Math.max(...extents.map((it) => it.bottom))];
+    const { width, height } = roomIn(frame.current);
+    const fitting = Math.min(width / (right - left), height / (bottom - top));
     const scale = Math.max(SCALE.least, Math.min(SCALE.mostWhenFitted, fitting));
     const centre = zoomIdentity.translate(MARGIN.x + width / 2, MARGIN.top + height / 2);
     behaviour.transform(selection(), centre.scale(scale).translate(-(left + right) / 2, -(top + bottom) / 2));

@@ -112,7 +112,7 @@ function AnswerText({ text }: { text: string }) {
         const [path = "", place] = word.split(":");
         return known.has(path) ? link(word, path, place?.match(/^\d+/)?.[0]) : word;
       });
-      return <div class={heading ? "file" : "prose"}>{words}</div>;
+      return <div class={heading ? "file" : line.startsWith("…") ? "prose fold" : "prose"}>{words}</div>;
     });
   return <div class="text">{lines}</div>;
 }

@@ -43,9 +43,14 @@ export function kindName(kind: string): string {
   return kind.replace("_", " ");
 }
 
+/** The name of what a symbol is inside of, unless that is only its file. */
+export function ownerOf({ name, qualifiedName, kind }: Brief): string | undefined {
+  return kind === "file" ? undefined : qualifiedName.slice(0, -name.length).split("::").at(-2);
+}
+
 /** A symbol's name after its owner's, which is fainter and gives way first. */
-export function Name({ symbol: { name, qualifiedName, kind } }: { symbol: Brief }) {
-  const owner = kind === "file" ? undefined : qualifiedName.slice(0, -name.length).split("::").at(-2);
+export function Name({ symbol }: { symbol: Brief }) {
+  const [owner, { name }] = [ownerOf(symbol), symbol];
   return (
     <span class="name">
       {owner && <span class="owner">{owner}.</span>}

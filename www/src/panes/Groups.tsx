@@ -2,10 +2,10 @@
 
 import { ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { fileName, number } from "../format";
+import { number, pathEnd } from "../format";
 import { symbolHref } from "../route";
 import type { Confidence, Group, Relation } from "../views";
-import { Badge, Name } from "./Badge";
+import { Badge, ownerOf } from "./Badge";
 
 /** A long list starts short, so that the lists below it stay in sight. */
 const FIRST_ROWS = 8;
@@ -44,13 +44,13 @@ function List({ title, total, items }: Group) {
 }
 
 function Row(relation: Relation) {
-  const { id, kind, filePath, startLine, site, sites, confidence } = relation;
+  const { id, name, kind, filePath, startLine, site, sites, confidence } = relation;
   const place = site ?? (kind === "file" ? filePath : `${filePath}:${startLine}`);
   return (
     <li>
       <a class="row relation" href={symbolHref(id, site)} title={place}>
         <Badge kind={kind} />
-        <Name symbol={relation} />
+        <span class="clip">{name}</span>
         {confidence && (
           <span class={`confidence ${confidence}`} title={MEANINGS[confidence]}>
             {confidence}
@@ -58,8 +58,8 @@ function Row(relation: Relation) {
         )}
         <span class="place">
           <bdi>
-            {kind === "file" ? place : fileName(place)}
-            {sites > 1 && ` · ${number(sites)} places`}
+            {[ownerOf(relation), kind === "file" ? place : pathEnd(place)].filter(Boolean).join(" · ")}
+            {sites > 1 && ` ×${number(sites)}`}
           </bdi>
         </span>
       </a>

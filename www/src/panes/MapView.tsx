@@ -56,16 +56,19 @@ export function PartList({ current }: { current?: string }) {
     <nav class="side" aria-label="Parts">
       <h2 class="heading">Parts</h2>
       <ul>
-        {parts.map(({ key, label, detail, kind }, place) => (
+        {parts.map(({ key, label, size, kind }, place) => (
           <li key={key}>
             <a
               class="row"
               href={href({ view: "architecture", at: key })}
-              title={`${label}\n${detail}`}
+              title={key}
               aria-current={key === current ? "location" : undefined}
             >
               <Badge kind={kind} place={place} />
               <span class="clip">{label}</span>
+              <span class="tally" title="Symbols">
+                {number(size)}
+              </span>
             </a>
           </li>
         ))}

@@ -1,17 +1,20 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { Moon, Sun } from "lucide-preact";
 
 const KEY = "codegraph-theme";
-const system = matchMedia("(prefers-color-scheme: dark)");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-/** The user's choice, or else the system's. */
-const theme = signal(stored(() => localStorage.getItem(KEY)) ?? (system.matches ? "dark" : "light"));
+const system = signal(prefersDark.matches ? "dark" : "light");
+const chosen = signal(stored(() => localStorage.getItem(KEY)));
+const theme = computed(() => chosen.value ?? system.value);
+
+prefersDark.addEventListener("change", ({ matches }) => {
+  system.value = matches ? "dark" : "light";
+});
 
 theme.subscribe((value) => {
   document.documentElement.dataset.theme = value;
 });
-
-system.addEventListener("change", () => choose(system.matches ? "dark" : "light"));
 
 export function ThemeButton() {
   const other = theme.value === "dark" ? "light" : "dark";
@@ -25,10 +28,8 @@ export function ThemeButton() {
 
 /** Choosing what the system has means following the system again. */
 function choose(value: string) {
-  theme.value = value;
-  stored(() =>
-    (value === "dark") === system.matches ? localStorage.removeItem(KEY) : localStorage.setItem(KEY, value),
-  );
+  chosen.value = value === system.value ? undefined : value;
+  stored(() => (chosen.value ? localStorage.setItem(KEY, value) : localStorage.removeItem(KEY)));
 }
 
 /** Storage throws where it is forbidden or full. */
