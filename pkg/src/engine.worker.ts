@@ -4,7 +4,7 @@ import { expose } from "comlink";
 import init, { Archive, type InitOutput, isSource, Project } from "../wasm/core.js";
 import { folderOf } from "./folders.js";
 import { index, type Member } from "./indexing.js";
-import { compile, link } from "./modules.js";
+import { compile, GRAMMARS, link } from "./modules.js";
 import type { Folder, Progress, Report } from "./types.js";
 
 /** An archive or a snapshot is read whole, and must leave most of wasm's 4 GB to the index. */
@@ -12,6 +12,7 @@ const MAX_FILE_BYTES = 1e9;
 
 let core: InitOutput;
 let project: Project;
+let wasRebuilt = false;
 
 const engine = {
   async open(source: Folder | Blob, previous: Blob | undefined, report: (progress: Progress) => void): Promise<Report> {
@@ -19,10 +20,12 @@ const engine = {
     try {
       project = await open(source, previous, report);
     } catch (error) {
-      const isOutOfMemory = error instanceof RangeError || core.memory.buffer.byteLength > 2 ** 31;
+      // Wasm traps when its memory cannot grow, and the browser says so only when an array of its own fails.
+      const isOutOfMemory =
+        core.memory.buffer.byteLength > 2 ** 31 || /allocation failed|out of memory/i.test(`${error}`);
       throw isOutOfMemory ? new Error("it is too large for this tab. Run `codegraph ui` in its folder") : error;
     }
-    return JSON.parse(project.report());
+    return { ...JSON.parse(project.report()), wasRebuilt };
   },
 
   ask(tool: string, args: object, json: boolean): string {
@@ -63,10 +66,10 @@ async function open(source: Folder | Blob, previous: Blob | undefined, report: (
 
 async function load(snapshot: Blob): Promise<Project> {
   const loaded = Project.load(await bytesOf(snapshot));
-  const missing = new Set(loaded.missingGrammars());
-  if (missing.size === 0) return loaded;
+  if (!loaded.lacksGrammars()) return loaded;
   loaded.free();
-  for (const name of missing) await link(core, name, await compile(name));
+  await Promise.all(GRAMMARS.map(async (name) => link(core, name, await compile(name))));
+  wasRebuilt = true;
   return Project.load(await bytesOf(snapshot));
 }
 

@@ -42,7 +42,6 @@ export async function index(folder: Folder<File | Member>, previous: Project | u
   report({ phase: "parsing", current, total: sources.length });
   await parseAll(
     inBatches(sources),
-    [...new Set(sources.flatMap((source) => source.grammar ?? []))],
     (batch) =>
       batch.map(({ path, language, item }) => {
         return {

@@ -1,10 +1,13 @@
 /** Fetches the wasm modules, and links a grammar into the core. */
 
+import xz from "xz-decompress";
 import { addGrammar, type InitOutput } from "../wasm/core.js";
 import urls from "../wasm/modules.js";
 
 /** A scanner's own stack. They keep their state on the heap, and hardly recurse. */
 const GRAMMAR_STACK_BYTES = 1 << 16;
+
+export const GRAMMARS = Object.keys(urls).filter((name) => name !== "core");
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -22,7 +25,7 @@ async function download(name: string): Promise<WebAssembly.Module> {
     const part = name === "core" ? "the indexer" : `the ${name} grammar`;
     throw new Error(`${part} could not be downloaded; check the connection`);
   }
-  const bytes = response.body.pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new xz.XzReadableStream(response.body);
   return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
 }
 

@@ -1,5 +1,6 @@
 /** A pool of parsing workers. */
 
+import { proxy } from "comlink";
 import { compile } from "./modules.js";
 import type { Job, Parsed, Parser } from "./parser.worker.js";
 import { Thread } from "./thread.js";
@@ -13,13 +14,11 @@ const BATCHES_IN_FLIGHT = 2;
 /** Runs each batch of jobs, and gives `done` its results. The result of a file that makes the parser trap is missing. */
 export async function parseAll<Batch>(
   batches: Batch[],
-  grammars: string[],
   jobsOf: (batch: Batch) => Job[],
   done: (batch: Batch, results: (Parsed | undefined)[]) => void,
 ): Promise<void> {
-  const modules = new Map(await Promise.all(grammars.map(async (name) => [name, await compile(name)] as const)));
   const size = Math.min(navigator.hardwareConcurrency, MAX_WORKERS, batches.length);
-  const workers = Array.from({ length: size }, () => new Restarting(modules));
+  const workers = Array.from({ length: size }, () => new Restarting());
   const queue = batches.values();
   const suspects: Batch[] = [];
   const drain = async (worker: Restarting) => {
@@ -38,7 +37,7 @@ export async function parseAll<Batch>(
       done(batch, results);
     }
   } finally {
-    for (const worker of workers) worker.end();
+    for (const worker of workers) worker.close();
   }
 }
 
@@ -46,27 +45,35 @@ export async function parseAll<Batch>(
 class Restarting {
   #current?: { thread: Thread<Parser>; started: Promise<void> };
 
-  constructor(private readonly grammars: Map<string, WebAssembly.Module>) {}
+  #isClosed = false;
 
   async parse(jobs: Job[]): Promise<Parsed[] | undefined> {
+    if (this.#isClosed) throw new Error("indexing has stopped");
     this.#current ??= this.#start();
     const current = this.#current;
     await current.started;
     try {
       return await current.thread.call((parser) => parser.parse(jobs));
-    } catch {
-      if (this.#current === current) this.end();
+    } catch (error) {
+      const isReplaced = this.#current !== current;
+      if (!isReplaced && (error as Error).name !== "RuntimeError") throw error;
+      if (!isReplaced) this.#discard();
       return undefined;
     }
   }
 
-  end(): void {
+  close(): void {
+    this.#isClosed = true;
+    this.#discard();
+  }
+
+  #discard(): void {
     this.#current?.thread.end();
     this.#current = undefined;
   }
 
   #start() {
     const thread = new Thread<Parser>(new Worker(new URL("./parser.worker.js", import.meta.url), { type: "module" }));
-    return { thread, started: thread.call(async (parser) => parser.start(await compile("core"), this.grammars)) };
+    return { thread, started: thread.call((parser) => parser.start(proxy(compile))) };
   }
 }

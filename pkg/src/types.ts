@@ -20,4 +20,6 @@ export interface Report {
   filesRemoved: number;
   filesSkipped: number;
   filesResolved: number;
+  /** The snapshot was from another version, and its sources had to be parsed. Saving it again spares that. */
+  wasRebuilt: boolean;
 }

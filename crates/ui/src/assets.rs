@@ -6,7 +6,7 @@ use std::borrow::Cow;
 #[derive(rust_embed::Embed)]
 #[folder = "../../www/dist"]
 #[allow_missing = true]
-#[exclude = "*.wasmz"]
+#[exclude = "*.xz"]
 #[exclude = "*.tarz"]
 #[exclude = "service-worker.js"]
 struct Built;

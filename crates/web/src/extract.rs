@@ -7,10 +7,16 @@ use wasm_bindgen::prelude::*;
 /// Hands in a grammar, as the address that its module's `tree_sitter_<name>` returned.
 #[wasm_bindgen(js_name = addGrammar)]
 pub fn add_grammar(name: &str, address: usize) {
-    for language in Language::all().filter(|language| language.grammar == Some(name)) {
+    if let Some(language) = Language::all().find(|language| language.grammar == Some(name)) {
         // SAFETY: the package links a grammar into this memory before it calls here, and never frees it.
         language.load_grammar(unsafe { tree_sitter::Language::from_raw(address as *const _) });
     }
+}
+
+/// The grammar that `extract` needs for a file. It depends on the content, since a `.h` file may hold C++.
+#[wasm_bindgen(js_name = grammarOf)]
+pub fn grammar_of(language: &str, content: &[u8]) -> Option<String> {
+    Language::by_id(language)?.dialect(content).grammar.map(str::to_owned)
 }
 
 /// A file's facts for `Intake.add`, or nothing if its content still has the known hash.

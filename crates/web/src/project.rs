@@ -38,7 +38,7 @@ pub struct Project {
 
 #[wasm_bindgen]
 impl Project {
-    /// Opens a saved snapshot. One from another version is rebuilt, for which see `missingGrammars`.
+    /// Opens a saved snapshot. One from another version is rebuilt, for which see `lacksGrammars`.
     pub fn load(bytes: Vec<u8>) -> Result<Self, JsError> {
         match Index::load(Bytes::from(bytes)) {
             Err(Error::NotASnapshot) => Err(JsError::new("it is not a folder, a zip or tar archive, or a snapshot")),
@@ -47,14 +47,11 @@ impl Project {
         }
     }
 
-    /// The grammars that a rebuild lacked. Link them, and load the snapshot again.
-    #[wasm_bindgen(js_name = missingGrammars)]
-    pub fn missing_grammars(&self) -> Vec<String> {
+    /// Whether loading had to parse, and could not. Link the grammars, and load the snapshot again.
+    #[wasm_bindgen(js_name = lacksGrammars)]
+    pub fn lacks_grammars(&self) -> bool {
         let lacking = codegraph_languages::Refusal::NoGrammar.into();
-        let skipped = self.index.view().skipped().into_iter().filter(|(_, reason)| *reason == lacking);
-        skipped
-            .filter_map(|(path, _)| Some(codegraph_languages::Language::of_path(path)?.grammar?.to_owned()))
-            .collect()
+        self.index.view().skipped().iter().any(|(_, reason)| *reason == lacking)
     }
 
     /// What the update that made this index did.

@@ -1,8 +1,6 @@
 //! Builds the npm package and the browser app on top of it.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -30,15 +28,14 @@ pub fn package(sh: &Shell) -> Result<()> {
         .generate(&out)?;
     let bound = out.join("core_bg.wasm");
 
-    let mut urls = String::new();
-    for (name, module) in [("core".to_owned(), bound.clone())].into_iter().chain(grammars::build(sh)?) {
-        // Not every static host compresses wasm, and some undo a `.gz` on the way: hence a suffix that none knows.
-        let file = format!("{name}.wasmz");
-        let mut packed = gzip(&out.join(&file))?;
-        packed.write_all(&sh.read_binary_file(module)?)?;
-        packed.finish()?;
-        urls += &format!("  {name}: new URL(\"./{file}\", import.meta.url),\n");
+    wasm::pack(sh, &bound, &out.join("core.wasm.xz"))?;
+    let mut names = vec!["core".to_owned()];
+    for (name, packed) in grammars::build(sh)? {
+        sh.copy_file(packed, &out)?;
+        names.push(name);
     }
+    let urls: String =
+        names.iter().map(|name| format!("  {name}: new URL(\"./{name}.wasm.xz\", import.meta.url),\n")).collect();
     sh.remove_path(bound)?;
     sh.remove_path(out.join("core_bg.wasm.d.ts"))?;
     // Bundlers follow only the URLs that are spelled out.
@@ -61,7 +58,9 @@ pub fn site(sh: &Shell) -> Result<()> {
 
 /// The app's sample project is this one.
 fn pack_sample(sh: &Shell) -> Result<()> {
-    let mut archive = tar::Builder::new(gzip(&sh.create_dir("www/generated")?.join("sample.tarz"))?);
+    // Some hosts undo a `.gz` on the way, or refuse to serve one.
+    let file = File::create(sh.create_dir("www/generated")?.join("sample.tarz"))?;
+    let mut archive = tar::Builder::new(GzEncoder::new(file, Compression::best()));
     archive.mode(tar::HeaderMode::Deterministic);
     for path in ["Cargo.toml", "package.json", "crates", "pkg/package.json", "pkg/src", "www/src", "wasi-server"] {
         let (source, name) = (sh.current_dir().join(path), format!("codegraph/{path}"));
@@ -73,8 +72,4 @@ fn pack_sample(sh: &Shell) -> Result<()> {
     }
     archive.into_inner()?.finish()?;
     Ok(())
-}
-
-fn gzip(path: &Path) -> Result<GzEncoder<File>> {
-    Ok(GzEncoder::new(File::create(path)?, Compression::best()))
 }

@@ -11,7 +11,7 @@ use crate::{setup, target_dir, wasm};
 /// What scanners expect of a C library, and tree-sitter's headers for wasm leave out.
 const SHIMS: [&str; 3] = ["-Dstatic_assert=_Static_assert", "-include", "wchar.h"];
 
-/// Every grammar that `codegraph-languages` can link, as its name and its module.
+/// Every grammar that `codegraph-languages` can link, as its name and its packed module.
 pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
     let metadata: Value = serde_json::from_str(&cmd!(sh, "cargo metadata --format-version 1").read()?)?;
     let packages = metadata["packages"].as_array().context("cargo listed no packages")?;
@@ -36,7 +36,8 @@ pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
             let Ok(parser) = sh.read_file(source.join("parser.c")) else { continue };
             let grammar = grammar_name(&parser).with_context(|| format!("no grammar in {}", source.display()))?;
             let module = cache.join(format!("{grammar}.wasm"));
-            if !module.exists() {
+            let packed = module.with_extension("wasm.xz");
+            if !packed.exists() {
                 eprintln!("Compiling the {grammar} grammar.");
                 let files =
                     ["parser.c", "scanner.c"].map(|file| source.join(file)).into_iter().filter(|file| file.exists());
@@ -51,8 +52,9 @@ pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
                     .arg(&module)
                     .quiet()
                     .run()?;
+                wasm::pack(sh, &module, &packed)?;
             }
-            modules.push((grammar.to_owned(), module));
+            modules.push((grammar.to_owned(), packed));
         }
     }
     Ok(modules)

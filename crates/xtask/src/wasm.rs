@@ -1,8 +1,10 @@
 //! Compiles the Rust crates for the two wasm targets.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, Std};
@@ -26,6 +28,15 @@ pub fn wasi(sh: &Shell) -> Result<()> {
     let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "-Clink-arg=--strip-all")?.join("codegraph-wasi.wasm");
     let folder = sh.create_dir(target_dir(sh).join("wasi"))?;
     Ok(sh.copy_file(built, folder.join("codegraph.wasm"))?)
+}
+
+/// Not every static host compresses wasm, and xz makes it a third smaller than gzip does.
+pub fn pack(sh: &Shell, module: &Path, packed: &Path) -> Result<()> {
+    let mut options = XzOptions::with_preset(6);
+    options.set_check_sum_type(CheckType::Crc32);
+    let mut writer = XzWriter::new(Vec::new(), options)?;
+    writer.write_all(&sh.read_binary_file(module)?)?;
+    Ok(sh.write_file(packed, writer.finish()?)?)
 }
 
 fn build(sh: &Shell, package: &str, target: &str, link: &str) -> Result<PathBuf> {
