@@ -87,7 +87,7 @@ test("a tangled project is summarised, with no card over another", async ({ app,
     ),
   );
   await page.getByRole("link", { name: "Files", exact: true }).click();
-  await expect(app.graph).toContainText("The 24 largest of 80 entries");
+  await expect(app.graph).toContainText("24 of 80 entries");
   expect(await app.graph.locator(".edge:not(.minor)").count()).toBeLessThan(24);
   const drawn = await app.graph
     .locator(".card > *")

@@ -28,9 +28,7 @@ export class App {
   }
 
   card(label: string) {
-    return this.graph
-      .getByRole("link")
-      .filter({ has: this.page.getByText(label, { exact: true }).and(this.page.locator("strong")) });
+    return this.graph.getByRole("link").filter({ has: this.page.locator("strong").getByText(label, { exact: true }) });
   }
 
   reaches(state: "empty" | "indexing" | "ready" | "error") {

@@ -71,7 +71,7 @@ pub const UNINIT: Command = Command {
             return say("There is no index to remove.");
         };
         if !matches.get_flag("force") {
-            note(&format!("remove the index of {}? [y/N]", root.display()));
+            note(&format!("remove the index in {}? [y/N]", root.display()));
             let mut reply = String::new();
             if std::io::stdin().read_line(&mut reply)? == 0 {
                 bail!("there is nobody to ask; pass --force to remove the index");
@@ -81,7 +81,7 @@ pub const UNINIT: Command = Command {
             }
         }
         app.projects.uninit(&root)?;
-        say(&format!("Removed the index of {}.", root.display()))
+        say(&format!("Removed the index in {}", root.display()))
     },
 };
 

@@ -52,7 +52,7 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
     }
     let project = app.project(matches)?;
     if !project.is_built() {
-        note(&format!("{} has no index yet; building one", project.root().display()));
+        note(&format!("there is no index yet; building one in {}", project.root().display()));
         // Unlike a sync, this also works where the index cannot be stored.
         project.read(|_| ())?;
         (app.meter)(None);

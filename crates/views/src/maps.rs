@@ -9,7 +9,7 @@ use codegraph_index::{NodeId, View};
 use codegraph_query::communities::{Community, central, communities, main_files};
 use codegraph_query::deps::FileGraph;
 use codegraph_query::impact::with_members;
-use codegraph_query::paths;
+use codegraph_query::{Role, paths};
 use codegraph_tools::{Call, Error, arguments};
 use rustc_hash::FxHashMap;
 
@@ -124,7 +124,9 @@ pub fn folder(call: &mut Call<'_>) -> Result<(), Error> {
         |files: &[FileId]| files.iter().map(|&file| view.file(file).symbol_count.saturating_sub(1)).sum::<usize>();
     let mut entries: Vec<Vec<FileId>> = by_name.into_values().collect();
     let total = entries.len();
-    entries.sort_by_cached_key(|files| Reverse(symbols(files)));
+    entries.sort_by_cached_key(|files| {
+        (files.iter().map(|&file| Role::of_file(view, file)).min(), Reverse(symbols(files)))
+    });
     entries.truncate(MAX_CARDS);
 
     let card = |files: &Vec<FileId>| {
@@ -139,7 +141,7 @@ pub fn folder(call: &mut Call<'_>) -> Result<(), Error> {
     let graph = FileGraph::new(view, entries.concat(), |kind| kind != EdgeKind::Contains);
     let uses =
         graph.uses.iter().enumerate().flat_map(|(user, uses)| uses.iter().map(move |&(used, n)| (user, used, n)));
-    let shown = if total > MAX_CARDS { format!("The {MAX_CARDS} largest of {total} entries. ") } else { String::new() };
+    let shown = if total > MAX_CARDS { format!("{MAX_CARDS} of {total} entries. ") } else { String::new() };
     let place = if top == asked { String::new() } else { format!("In {top}/. ") };
     let direct: Vec<FileId> = files.iter().copied().filter(|&file| paths::folder(view.path(file)) == top).collect();
     let symbols = central(view, &main_files(view, files.clone()), MAX_SYMBOLS);

@@ -2,6 +2,8 @@
 
 mod folders;
 mod store;
+#[cfg(target_os = "wasi")]
+mod threads;
 
 use std::process::ExitCode;
 use std::sync::Arc;

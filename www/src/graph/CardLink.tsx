@@ -54,7 +54,9 @@ export function CardLink(props: Props) {
       onClick={() => onHover(undefined)}
     >
       <Badge kind={card.kind} place={index} />
-      <strong class="clip">{card.label}</strong>
+      <strong class={view === "symbol" ? "clip" : "clip path"}>
+        <bdi>{card.label}</bdi>
+      </strong>
       <span class="clip">{card.detail}</span>
     </a>
   );

@@ -1,12 +1,16 @@
 import { Maximize, Minus, Plus } from "lucide-preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { Answer, Link, Scene } from "../views";
+import type { Answer, Confidence, Link, Scene } from "../views";
 import { CardLink } from "./CardLink";
 import { BOX, columnX, curve, layOut, type Place } from "./layout";
 import { roomIn, useCamera } from "./useCamera";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
+const LEGEND: Partial<Record<Confidence, string>> = {
+  dispatch: "Dashed: through an interface.",
+  possible: "Dotted: only the name matches.",
+};
 const ORIGIN = { x: 0, y: 0 };
 const NOTHING: Scene = { layout: "columns", cards: [], links: [], columns: [], caption: "", groups: [] };
 
@@ -24,6 +28,7 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
   const touches = ({ source, target }: Link, index: number) => source === index || target === index;
   const isNear = (index: number) =>
     index === active || scene.links.some((link) => touches(link, active) && touches(link, index));
+  const legend = new Set(scene.links.flatMap((link) => LEGEND[link.confidence] ?? []));
   const heaviest = Math.max(2, ...scene.links.map((link) => link.weight));
   const titleY = Math.min(...laidOut.map((place) => place.y)) - BOX.height / 2 - 24;
 
@@ -90,7 +95,9 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
           ))}
         </div>
       </div>
-      <p class={scene.cards.length > 0 ? "caption" : "message"}>{error ?? scene.caption}</p>
+      <p class={scene.cards.length > 0 ? "caption" : "message"}>
+        {error ?? [scene.caption, ...legend].join(" ").trim()}
+      </p>
       <div class="zoom">
         <button type="button" class="icon" aria-label="Zoom out" title="Zoom out (−)" onClick={keys["-"]}>
           <Minus />

@@ -6,7 +6,10 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { extent, type Place, type Size } from "./layout";
 
-const SCALE = { least: 0.2, most: 2.5, mostWhenFitted: 1.1 };
+const SCALE = { least: 0.2, most: 2.5 };
+
+/** A graph that would be unreadable if it were fitted overflows its frame instead. */
+const FITTED = { least: 0.62, most: 1.1 };
 
 /** Room for the column titles above the cards, and for the caption and buttons below them. */
 const MARGIN = { x: 16, top: 36, bottom: 48 };
@@ -43,7 +46,7 @@ export function useCamera(
     const [right, bottom] = [Math.max(...extents.map((it) => it.right)), Math.max(...extents.map((it) => it.bottom))];
     const { width, height } = roomIn(frame.current);
     const fitting = Math.min(width / (right - left), height / (bottom - top));
-    const scale = Math.max(SCALE.least, Math.min(SCALE.mostWhenFitted, fitting));
+    const scale = Math.max(FITTED.least, Math.min(FITTED.most, fitting));
     const centre = zoomIdentity.translate(MARGIN.x + width / 2, MARGIN.top + height / 2);
     behaviour.transform(selection(), centre.scale(scale).translate(-(left + right) / 2, -(top + bottom) / 2));
   };

@@ -65,7 +65,9 @@ export function PartList({ current }: { current?: string }) {
               aria-current={key === current ? "location" : undefined}
             >
               <Badge kind={kind} place={place} />
-              <span class="clip">{label}</span>
+              <span class="clip path">
+                <bdi>{label}</bdi>
+              </span>
               <span class="tally" title="Symbols">
                 {number(size)}
               </span>
