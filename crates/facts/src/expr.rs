@@ -82,6 +82,7 @@ pub(crate) struct StoredExpr {
 /// Derives both directions of the encoding from one table of tags and fields.
 macro_rules! encoding {
     ($($tag:literal $variant:ident $(($first:ident $(, $second:ident $(, $space:ident)?)?))?,)*) => {
+        #[allow(clippy::useless_transmute, reason = "a field is an id or a plain number, and both are stored alike")]
         impl StoredExpr {
             #[inline]
             pub(crate) fn encode(expr: Expr) -> Self {

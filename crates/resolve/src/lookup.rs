@@ -57,10 +57,17 @@ pub(crate) struct File<'a> {
     pub path: &'a str,
     pub facts: Facts<'a>,
     pub realm: Realm,
+    /// What the rules say of its path.
+    pub is_header: bool,
+    pub is_unlikely: bool,
     slots: OnceCell<&'a [[Slot; 2]]>,
 }
 
 impl<'a> File<'a> {
+    fn new(id: Option<FileId>, path: &'a str, facts: Facts<'a>, rules: &Rules) -> Self {
+        let (is_header, is_unlikely) = ((rules.is_header)(path), (rules.is_unlikely)(path));
+        Self { id, path, facts, realm: Realm::file(path), is_header, is_unlikely, slots: OnceCell::new() }
+    }
     pub fn root(&'a self) -> Def<'a> {
         self.def(DeclId::FILE)
     }
@@ -77,11 +84,9 @@ impl<'a> Evaluator<'a> {
         if self.files.len() <= id.index() {
             self.files.resize(id.index() + 1, None);
         }
-        let (world, arena) = (self.world, self.arena);
-        self.files[id.index()].get_or_insert_with(|| {
-            let (path, facts) = (world.path(id), world.facts(id));
-            arena.alloc(File { id: Some(id), path, facts, realm: Realm::file(path), slots: OnceCell::new() })
-        })
+        let (world, arena, rules_of) = (self.world, self.arena, self.rules_of);
+        self.files[id.index()]
+            .get_or_insert_with(|| arena.alloc(File::new(Some(id), world.path(id), world.facts(id), rules_of(id))))
     }
 
     pub(crate) fn library(&mut self) -> &'a File<'a> {
@@ -89,8 +94,7 @@ impl<'a> Evaluator<'a> {
         if let Some(&(_, file)) = self.libraries.iter().find(|entry| std::ptr::eq(entry.0, rules.library)) {
             return file;
         }
-        let (facts, realm) = (rules.library.facts(), Realm::file(""));
-        let file = self.arena.alloc(File { id: None, path: "", facts, realm, slots: OnceCell::new() });
+        let file = self.arena.alloc(File::new(None, "", rules.library.facts(), rules));
         self.libraries.push((rules.library, file));
         file
     }

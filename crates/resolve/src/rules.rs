@@ -18,13 +18,13 @@ pub struct Rules {
     /// What an import string names.
     pub import: for<'a> fn(&mut dyn Files<'a>, Source<'a>, &str) -> Target<'a>,
     /// What a module or package, given by its path or name, holds besides its bindings.
-    pub submodule: Option<for<'a> fn(&mut dyn Files<'a>, &str, &str) -> Target<'a>>,
+    pub submodule: Option<SubmoduleRule>,
     /// What a name that nothing binds can mean.
-    pub unbound: Option<for<'a> fn(&mut dyn Files<'a>, Source<'a>, &str, Space) -> Target<'a>>,
+    pub unbound: Option<UnboundRule>,
     /// The full name of the package that a file declares under this name.
     pub package: for<'p> fn(&'p str, &'p str) -> Cow<'p, str>,
     /// The labels by which [`Files::labelled`] finds a file.
-    pub labels: fn(&str, Facts<'_>, &mut dyn FnMut(&str)),
+    pub labels: LabelRule,
     /// Whether a file's text can become part of another, so that its private names are seen there.
     pub is_header: fn(&str) -> bool,
     /// Whether a file is built only under unusual settings, so a namesake elsewhere is preferred.
@@ -33,15 +33,23 @@ pub struct Rules {
     pub exports: Option<Space>,
     /// Whether a nested module sees the names around it.
     pub modules_nest: bool,
+    /// Whether a file sees another's functions only through the prototypes in the headers that it includes.
+    pub prototypes: bool,
+    /// Whether a function is also looked for in the namespaces of its arguments' types.
+    pub argument_namespaces: bool,
 
     pub members: Members,
     pub inheritance: Inheritance,
     pub overloads: Overloads,
     /// Whether members can be added to a type from outside its definition.
     pub extensions: bool,
+    /// Whether an extension can implement an interface for any type, a foreign one included.
+    pub traits: bool,
     /// Whether having an interface's methods is enough to implement it.
     pub implicit_interfaces: bool,
     pub inherits_constructors: bool,
+    /// Whether a constructor of one parameter converts an argument without being asked.
+    pub converting_constructors: bool,
     /// Whether a variable that holds a function counts as that function, as a property may stand in for a method.
     pub variables_are_called: bool,
     /// Whether a library function can return a project's type without being given one.
@@ -51,6 +59,10 @@ pub struct Rules {
     /// For an operation such as [`Decl::ELEMENT`](codegraph_facts::Decl::ELEMENT), methods that do it when chained.
     pub protocols: &'static [(&'static str, &'static [&'static str])],
 }
+
+type SubmoduleRule = for<'a> fn(&mut dyn Files<'a>, &str, &str) -> Target<'a>;
+type UnboundRule = for<'a> fn(&mut dyn Files<'a>, Source<'a>, &str, Space) -> Target<'a>;
+type LabelRule = fn(&str, Facts<'_>, &mut dyn FnMut(&str));
 
 impl Rules {
     /// The most common choices, for a language to start from.
@@ -69,22 +81,21 @@ impl Rules {
             is_unlikely: |_| false,
             exports: None,
             modules_nest: true,
+            prototypes: false,
+            argument_namespaces: false,
             members: Members::Qualified,
             inheritance: Inheritance::Linear,
             overloads: Overloads::FirstFit,
             extensions: false,
+            traits: false,
             implicit_interfaces: false,
             inherits_constructors: true,
+            converting_constructors: false,
             variables_are_called: false,
             open_results: true,
             bare_pointers: false,
             protocols: &[],
         }
-    }
-
-    /// Whether a project can give methods to types that are not its own.
-    pub(crate) fn has_traits(&self) -> bool {
-        self.extensions && self.open_results
     }
 }
 

@@ -72,6 +72,9 @@ static RULES: Rules = Rules {
     overloads: Overloads::BestFit,
     extensions: true,
     inherits_constructors: false,
+    converting_constructors: true,
+    prototypes: true,
+    argument_namespaces: true,
     open_results: false,
     bare_pointers: true,
     protocols: &[

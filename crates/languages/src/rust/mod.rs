@@ -36,6 +36,7 @@ static RULES: Rules = Rules {
     modules_nest: false,
     overloads: Overloads::BestFit,
     extensions: true,
+    traits: true,
     protocols: &[
         (Decl::ELEMENT, &[Decl::ELEMENT]),
         (Decl::ELEMENT, &["into_iter", Decl::ELEMENT]),

@@ -58,7 +58,7 @@ fn candidates(parent: &str, specifier: &str) -> Vec<String> {
     let (inline, name) = split(specifier);
     let is_path = name.ends_with(".rs");
     let has_own_folder =
-        !matches!(file_name(parent), "mod.rs" | "lib.rs" | "main.rs") && !(is_path && inline.is_empty());
+        !(matches!(file_name(parent), "mod.rs" | "lib.rs" | "main.rs") || is_path && inline.is_empty());
     let roots =
         has_own_folder.then(|| stem(parent)).into_iter().chain([folder(parent)]).filter_map(|root| join(root, inline));
     let names = if is_path { vec![name.to_owned()] } else { vec![format!("{name}.rs"), format!("{name}/mod.rs")] };

@@ -110,6 +110,11 @@ fn use_tree<'t>(w: &mut Walker<'_>, tree: Node<'t>, prefix: Option<(ExprId, &'t 
             let is_own_root = whole.is_some_and(|whole| whole.text().split("::").next() == Some(name));
             let space = if is_own_root { EVERYTHING - Space::TYPE } else { EVERYTHING };
             if is_own_root && (last.is("self") || prefix.is_none() && last == target) {
+                // It is in scope already, but `pub use a;` also offers it to others, if it is a crate.
+                if !flags.contains(BindingFlags::PRIVATE) {
+                    let (other, name) = (w.module(&format!("{EXTERN}{name}")), w.facts.intern(name));
+                    w.bind(name, other, Space::TYPE, BindingFlags::UNLIKELY);
+                }
                 return;
             }
             let before = w.facts.references.len();

@@ -39,6 +39,15 @@ pub fn defining(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         {
             attach(w, owner, name, node)
         }
+        (owner, None) | (_, Some(owner)) if right.is("assignment_expression") && object.is_path() => {
+            // `a.x = a.y = function …` gives one method two names.
+            let (value, owner) = (w.lower(right), w.facts.intern(owner));
+            if let (Some(owner), Expr::Decl(_)) = (w.defined(w.scope(), owner), w.facts.expr(value)) {
+                let holder = members_of(w, owner);
+                w.bind_in(holder, name.text(), value, Space::TERM, BindingFlags::empty());
+            }
+            value
+        }
         (_, None) if name.text() == "prototype" && right.is("object") => {
             let (members, owner) = (w.lower(right), w.facts.intern(object.text()));
             if let Some(class) = w.defined(w.scope(), owner).filter(|&class| w.decl(class).kind() == DeclKind::Type) {

@@ -17,7 +17,8 @@ pub fn declare(w: &mut Walker<'_>, decl: DeclId, space: Space, node: Node<'_>) {
     let value = w.add(Expr::Decl(decl));
     if w.scope_kind() == DeclKind::Type {
         // Inside a static block.
-        return w.alias(&w.facts.text(name).to_owned(), value, space);
+        let name = String::from(w.facts.text(name));
+        return w.alias(&name, value, space);
     }
     w.bind_decl(decl, space);
     let is_wrapper = |parent: &Node<'_>| {

@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
         let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return SmallVec::new() };
         let (constructs, arguments) = (matches!(call, Expr::Construct(..)), Arguments::of(file, callee, list));
         let callee = match (self.value(file, callee), file.facts.expr(callee)) {
-            (Value::Unknown, Expr::Name(name, ..)) if self.rules.bare_pointers => {
+            (Value::Unknown, Expr::Name(name, ..)) if self.rules.argument_namespaces => {
                 self.beside_arguments(file, file.facts.name(name), list).unwrap_or(Value::Unknown)
             }
             (callee, _) => callee,

@@ -125,13 +125,12 @@ impl<'a> Evaluator<'a> {
             return;
         }
         match (pattern, actual) {
+            (Value::Param(param), _) if param.find(solution).is_some() || pattern.resembles(actual) => {}
             (Value::Param(param), _) => {
-                if param.find(solution).is_none() && !pattern.resembles(actual) {
-                    solution.push((param, actual));
-                    if !param.is_receiver() {
-                        let bound = self.bound_of(param);
-                        self.match_up(bound, actual, solution, fuel);
-                    }
+                solution.push((param, actual));
+                if !param.is_receiver() {
+                    let bound = self.bound_of(param);
+                    self.match_up(bound, actual, solution, fuel);
                 }
             }
             (Value::Either(options) | Value::Both(options), _) => {

@@ -130,7 +130,7 @@ for (index, &ancestor) in order.iter().enumerate() {
                 for binding in file.facts.bindings_named(DeclId::FILE, name).filter(|b| b.space == Space::EXTENSION) {
                     let Expr::Decl(id) = file.facts.expr(binding.value) else { continue };
                     if file.def(id).kind() == DeclKind::Extension {
-                        let is_unlikely = (this.rules.is_unlikely)(file.path) || this.is_unlikely(file, binding);
+                        let is_unlikely = file.is_unlikely || this.is_unlikely(file, binding);
                         groups[usize::from(is_unlikely)].push(file.def(id).found());
                     }
                 }

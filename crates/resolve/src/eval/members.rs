@@ -9,11 +9,11 @@ use crate::value::{Def, Found, Fuel, Param, Value};
 const MAX_HOPS: u8 = 6;
 
 #[derive(Clone, Copy)]
-struct Search<'a> {
-    name: Name<'a>,
-    space: Space,
+pub(super) struct Search<'a> {
+    pub name: Name<'a>,
+    pub space: Space,
     /// Whether only what a type declares counts, and not what may be assumed of its foreign supertypes.
-    declared: bool,
+    pub declared: bool,
     /// Whether the value was reached through a smart pointer, or named by its type.
     unwrapped: bool,
     /// How many smart pointers were gone through.
@@ -109,9 +109,8 @@ impl<'a> Evaluator<'a> {
                 .or_else(|| self.universal(holder, receiver, search))
                 .or_else(|| {
                     // A foreign wrapper may lend the members of what it holds.
-                    let may_lend = (self.rules.extensions || owner.is_empty())
-                        && self.rules.open_results
-                        && holder.may_hold_ours();
+                    let may_lend =
+                        (self.rules.traits || owner.is_empty()) && self.rules.open_results && holder.may_hold_ours();
                     Some(if may_lend { Value::Unknown } else { Value::Opaque("", arguments) })
                 }),
             Value::Instance(def, arguments) => self.instance_member(def, arguments, receiver, search, fuel),
@@ -194,7 +193,7 @@ impl<'a> Evaluator<'a> {
         for &ancestor in self.ancestors(def) {
             match ancestor {
                 Value::Instance(owner, _) if owner.in_project() => {}
-                Value::Instance(..) if self.rules.has_traits() => {}
+                Value::Instance(..) if self.rules.traits => {}
                 Value::Instance(_, held) | Value::Opaque(_, held) => {
                     fallback = fallback.or(Some(Value::Opaque("", held)))
                 }
@@ -213,7 +212,7 @@ impl<'a> Evaluator<'a> {
             .or((!def.in_project()).then_some(Value::Opaque("", arguments)))
     }
 
-    fn own_or_inherited(
+    pub(super) fn own_or_inherited(
         &mut self,
         def: Def<'a>,
         arguments: &'a [Value<'a>],
@@ -230,7 +229,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Gives members the type arguments of the value that they are used on, and drops those meant for other ones.
-    fn fix_members(
+    pub(super) fn fix_members(
         &mut self,
         members: &[Found<'a>],
         receiver: Value<'a>,
@@ -244,7 +243,7 @@ impl<'a> Evaluator<'a> {
         }
         if self.rules.overloads == crate::Overloads::FirstFit && fixed.len() > 1 {
             fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC));
-        } else if self.rules.has_traits() && fixed.len() > 1 {
+        } else if self.rules.traits && fixed.len() > 1 {
             // Of several implementations of one trait, the one that is being written is meant.
             fixed.sort_by_key(|member| !member.def.outer().is_some_and(|owner| is_receiver_of(receiver, owner)));
         }
@@ -258,94 +257,6 @@ impl<'a> Evaluator<'a> {
             let target = this.own_or_inherited(def, arguments, own, Name::new(Decl::DEREF), Space::FUNCTION)?;
             Some(this.held(*target.decls().first()?))
         })
-    }
-
-    /// Where the project can extend foreign types, their names keep their library's, to tell namesakes apart.
-    fn foreign_member(&self, owner: &str, name: &'a str) -> Value<'a> {
-        if !self.rules.has_traits() {
-            return Value::Foreign(name);
-        }
-        let library = match owner.split("::").next().unwrap_or_default() {
-            "core" | "alloc" => "std",
-            other => other,
-        };
-        Value::Foreign(self.arena.alloc_str(&[library, "::", name].concat()))
-    }
-
-    /// A member that the project adds to a foreign type.
-    fn foreign_extension(
-        &mut self,
-        owner: &'a str,
-        holder: Value<'a>,
-        receiver: Value<'a>,
-        search: Search<'a>,
-    ) -> Option<Value<'a>> {
-        if !self.rules.extensions || owner.is_empty() {
-            return None;
-        }
-        let (root, name) = foreign_parts(owner);
-        let all = self.extensions_named(Name::new(name)).iter().copied();
-        let mut extensions: Candidates<'a> = all.filter(|extension| !extension.def.decl().bases.is_empty()).collect();
-        extensions.sort_by_key(|extension| !is_receiver_of(receiver, extension.def));
-        self.among_extensions(
-            &extensions,
-            holder,
-            receiver,
-            search,
-            |_, target| matches!(target, Value::Opaque(other, _) if foreign_parts(other).0 == root),
-        )
-    }
-
-    /// A member that every value has, from the library or from an extension of all types that meet a bound.
-    fn universal(&mut self, holder: Value<'a>, receiver: Value<'a>, search: Search<'a>) -> Option<Value<'a>> {
-        if search.declared {
-            return None;
-        }
-        let extensions = if self.rules.has_traits() { self.blanket_extensions(search.name) } else { &[] };
-        let extended = self.among_extensions(extensions, holder, receiver, search, |this, target| {
-            let bound = this.upper_bound(target);
-            let bounds = if let Value::Both(bounds) = bound { bounds } else { std::slice::from_ref(&bound) };
-            bounds.iter().all(|&bound| match bound {
-                Value::Instance(def, _) if def.in_project() => this.is_subtype(holder, bound),
-                Value::Decls(_) => this.signature_of(holder).is_some(),
-                _ => true,
-            })
-        });
-        extended.or_else(|| {
-            let Value::Instance(root, _) = self.builtin(Name::new(self.rules.root), &[]) else { return None };
-            self.own_or_inherited(root, &[], receiver, search.name, search.space)
-        })
-    }
-
-    fn among_extensions(
-        &mut self,
-        extensions: &[Found<'a>],
-        holder: Value<'a>,
-        receiver: Value<'a>,
-        search: Search<'a>,
-        mut applies: impl FnMut(&mut Self, Value<'a>) -> bool,
-    ) -> Option<Value<'a>> {
-        for extension in extensions.iter().map(|extension| extension.def) {
-            let mut own = Candidates::new();
-            self.members_in(extension, holder, search.name, search.space, &mut own);
-            let mut found = self.fix_members(&own, receiver, |_, holder| holder);
-            for base in
-                if found.is_none() { self.values(extension.file, extension.decl().bases) } else { Values::new() }
-            {
-                let Value::Instance(def, arguments) = base else { continue };
-                let provides = def.in_project() && self.bindings(def, search.name).next().is_some();
-                let inherited =
-                    provides.then(|| self.own_or_inherited(def, arguments, receiver, search.name, search.space));
-                found = found.or(inherited.flatten());
-            }
-            if found.is_some() {
-                let target = self.value(extension.file, extension.decl().value);
-                if applies(self, target) {
-                    return found;
-                }
-            }
-        }
-        None
     }
 
     /// The result of an operation such as [`Decl::INDEX`], if the value has a member that does it.
@@ -371,12 +282,7 @@ fn has_decls(value: Value<'_>) -> bool {
     value.each().any(|value| matches!(value, Value::Decls(_)))
 }
 
-/// A foreign type's library, if known, and its own name.
-fn foreign_parts(name: &str) -> (&str, &str) {
-    name.split_once("::").unwrap_or(("", name))
-}
-
 /// Whether a value is the receiver of the methods of this very type or extension.
-fn is_receiver_of<'a>(value: Value<'a>, owner: Def<'a>) -> bool {
+pub(super) fn is_receiver_of<'a>(value: Value<'a>, owner: Def<'a>) -> bool {
     matches!(value, Value::Param(param) if param == Param::receiver(owner))
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod declarations;
 mod expressions;
+mod fit;
 mod generics;
 mod inheritance;
 mod members;
@@ -10,6 +11,7 @@ mod modules;
 mod names;
 mod overloads;
 mod packages;
+mod traits;
 
 use bumpalo::Bump;
 use codegraph_facts::{FileId, Name, Space};
@@ -17,7 +19,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use calls::Invoked;
-pub(crate) use overloads::same_erased;
+pub(crate) use fit::same_erased;
 pub use packages::{INCLUDE, shared_folders};
 
 use crate::keys::Realm;

@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
     /// What a glob brings in under a name that the module itself binds only under unusual settings.
     pub(super) fn instead_of_unlikely(&mut self, module: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         let mut bindings = self.bindings(module, name).peekable();
-        let is_ruled_out = self.rules.has_traits()
+        let is_ruled_out = self.rules.traits
             && bindings.peek().is_some()
             && bindings.all(|binding| self.is_unlikely(module.file, binding));
         is_ruled_out
@@ -88,9 +88,7 @@ impl<'a> Evaluator<'a> {
         space: Space,
         outside: bool,
     ) -> Option<Value<'a>> {
-        if self.bindings(scope, Name::new("")).next().is_none() {
-            return None;
-        }
+        self.bindings(scope, Name::new("")).next()?;
         let mut modules: SmallVec<[Def<'a>; 8]> = [scope].into_iter().collect();
         let (mut next, mut fallback, mut seen) = (0, None, rustc_hash::FxHashSet::default());
         while let Some(&module) = modules.get(next) {

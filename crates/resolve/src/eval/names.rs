@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
         };
         let through_globs = if found.is_none() { self.through_globs(scope, name, space, false) } else { None };
         match (found.or(through_globs), scope.outer()) {
-            (Some(found), _) if !found.is_unknown() || through_globs.is_none() => found,
+            (Some(found), _) if !found.is_unknown() || through_globs.is_none() && space != Space::MACRO => found,
             (_, Some(outer)) if self.rules.modules_nest || space == Space::MACRO => self.look_up(outer, name, space),
             (unseen_glob, _) => self.unbound(scope, name, space, unseen_glob.is_some()),
         }

@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
         self.ask_for(Question::PackageMember(realm, name, space), |this| {
             let (mut found, mut other) = (Candidates::new(), None);
             for file in this.publishers(realm.key(name)) {
-                let is_header = (this.rules.is_header)(file.path);
+                let is_header = file.is_header;
                 for scope in this.package_scopes(file, package) {
                     let bindings = file.facts.bindings_named(scope.id, name);
                     let bindings =
@@ -48,8 +48,8 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Value<'a> {
-        // Only a namespace can be named from inside itself without meaning what it exports.
-        let found = if self.rules.overloads == Overloads::BestFit {
+        // Where packages are imported, naming one means only what it shares.
+        let found = if self.rules.prototypes {
             self.package_member_for(from, package, name, space)
         } else {
             self.package_member(package, name, space).and_then(|found| self.nearest(from, found))
@@ -100,9 +100,7 @@ impl<'a> Evaluator<'a> {
                     && found.def.kind() == DeclKind::Function
                     && !found.def.is(DeclFlags::MACRO)
         };
-        if own.is_some_and(|own| {
-            !own.decls().iter().any(may_go_on) || is_private && self.rules.overloads != Overloads::BestFit
-        }) {
+        if own.is_some_and(|own| !own.decls().iter().any(may_go_on) || is_private && !self.rules.prototypes) {
             return own;
         }
         let shared = self.package_member(package, name, space).and_then(|shared| self.nearest(from, shared));
@@ -134,7 +132,7 @@ impl<'a> Evaluator<'a> {
             let last = package.rsplit(['/', '.']).next().unwrap_or_default();
             let rank = |file: &&File<'a>| {
                 let stem = file.path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-                (stem != last, (rules.is_unlikely)(file.path), stem.len())
+                (stem != last, file.is_unlikely, stem.len())
             };
             let declares = |file: &&File<'a>| {
                 package_of(rules, file.path, file.facts, DeclId::FILE).is_some_and(|own| own == package)
@@ -151,36 +149,30 @@ impl<'a> Evaluator<'a> {
     /// Puts a package's namesakes in the order in which `from` is likely to mean them. `None` if it sees none.
     pub(super) fn nearest(&mut self, from: &'a File<'a>, found: Value<'a>) -> Option<Value<'a>> {
         let Value::Decls(all @ [first, ..]) = found else { return Some(found) };
-        let rules = self.rules;
         let is_own = |found: &Found<'a>| std::ptr::eq(found.def.file, from);
         // A header leans on those who include it, so what it sees cannot be told from its own text.
-        let must_include = |found: &Found<'a>| !is_own(found) && !(rules.is_header)(from.path) && is_private(found.def);
+        let must_include = |found: &Found<'a>| !is_own(found) && !from.is_header && is_private(found.def);
         let is_one_file = all.iter().all(|found| std::ptr::eq(found.def.file, first.def.file));
         if is_one_file && !must_include(first) {
             return Some(found);
         }
-        let has_headers = all.iter().any(|found| (rules.is_header)(found.def.file.path));
+        let has_headers = all.iter().any(|found| found.def.file.is_header);
         let included = if has_headers { self.all_includes(from) } else { &[] };
         let includes =
             |found: &Found<'a>| included.binary_search_by_key(&found.def.file.id, |header| header.def.file.id).is_ok();
         let mut ranked: Candidates<'a> = all.iter().copied().filter(|f| includes(f) || !must_include(f)).collect();
         ranked.sort_by_cached_key(|found| {
             let path = found.def.file.path;
-            let is_unlikely = found.def.is(DeclFlags::UNLIKELY) || (rules.is_unlikely)(path);
+            let is_unlikely = found.def.is(DeclFlags::UNLIKELY) || found.def.file.is_unlikely;
             (!is_own(found), !includes(found), is_unlikely, Reverse(shared_folders(path, from.path)))
         });
         let (best, sees_best) = ranked.first().map(|best| (best.def, includes(best) || is_own(best)))?;
         // Functions stay, as overloads or as the definition that a prototype stands for.
         ranked.retain(|found| match best.kind() {
             DeclKind::Function if !best.is(DeclFlags::MACRO) => {
-                let is_unseen =
-                    sees_best && (rules.is_header)(found.def.file.path) && !includes(found) && !is_own(found);
-                !found.def.is(DeclFlags::MACRO)
-                    && (!is_unseen
-                        || !found.def.is(DeclFlags::DECLARATION)
-                            && !is_private(found.def)
-                            && best.is(DeclFlags::DECLARATION)
-                            && found.def.decl().required == best.decl().required)
+                let is_unseen = sees_best && found.def.file.is_header && !includes(found) && !is_own(found);
+                let may_be_body = best.is(DeclFlags::DECLARATION) && !found.def.is(DeclFlags::DECLARATION);
+                !found.def.is(DeclFlags::MACRO) && (!is_unseen || may_be_body)
             }
             DeclKind::Variable if best.is(DeclFlags::DECLARATION) => true,
             _ => std::ptr::eq(found.def.file, best.file),

@@ -17,7 +17,7 @@ impl<'a> Evaluator<'a> {
         rarest_first.sort_by_key(|entry| entry.0.len());
         let mut seen = rustc_hash::FxHashSet::default();
         for holder in rarest_first.iter().flat_map(|entry| entry.0).map(|found| found.def) {
-            if !seen.insert(holder) {
+            if !seen.insert((holder.file.id, holder.id)) {
                 continue;
             }
             self.memo.reset();
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
             links.extend(link_at(interface, holder, EdgeKind::Implements, interface, Confidence::Exact));
             for (method, wanted) in supplied {
                 // A promoted method is linked once, for the first type that needs it.
-                if wanted.outer() == Some(interface) && method != wanted && seen.insert(method) {
+                if wanted.outer() == Some(interface) && method != wanted && seen.insert((method.file.id, method.id)) {
                     links.extend(link_at(wanted, method, EdgeKind::Overrides, wanted, Confidence::Exact));
                 }
             }

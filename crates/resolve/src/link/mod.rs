@@ -135,7 +135,7 @@ impl<'a> Evaluator<'a> {
     /// Whether a method is one that a trait adds to a foreign type, in a file that does not use that trait.
     /// The type must then have a method of that name itself.
     fn is_out_of_scope(&mut self, file: &'a File<'a>, method: Def<'a>) -> bool {
-        let owner = method.outer().filter(|owner| self.rules.has_traits() && owner.kind() == DeclKind::Extension);
+        let owner = method.outer().filter(|owner| self.rules.traits && owner.kind() == DeclKind::Extension);
         let Some(owner) = owner.filter(|owner| !std::ptr::eq(owner.file, file)) else { return false };
         let [Value::Instance(interface, _)] = self.values(owner.file, owner.decl().bases)[..] else { return false };
         let facts = &file.facts;
