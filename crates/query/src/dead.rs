@@ -110,10 +110,10 @@ fn is_hook(view: &View, id: NodeId) -> bool {
     in_literal || adds_to_library || name.starts_with('_') && name.ends_with('_')
 }
 
-/// Whether a function is written where a value goes, as in `memo(function Panel() {})`, and so needs no name.
+/// Whether a function or class is written where a value goes, as in `memo(function Panel() {})`, and so needs no name.
 fn is_argument(view: &View, sources: &mut Sources<'_>, id: NodeId) -> bool {
     let (node, symbol) = (view.node(id), view.symbol(id));
-    if node.kind != NodeKind::Function || family(view, node.file) != "javascript" {
+    if !matches!(node.kind, NodeKind::Function | NodeKind::Class) || family(view, node.file) != "javascript" {
         return false;
     }
     let source = sources.of(node.file);

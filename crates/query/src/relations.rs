@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId};
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId, Text};
 use codegraph_index::{Edge, NodeId, View};
 use rustc_hash::FxHashSet;
 
@@ -26,7 +26,7 @@ pub fn sort_by_prominence(view: &View, ids: &mut Vec<NodeId>) {
         let node = view.node(id);
         let minor = node.flags.contains(SymbolFlags::DECLARATION) || is_data(node.kind);
         let holder = matches!(node.kind, NodeKind::File | NodeKind::Module | NodeKind::Namespace);
-        (Role::of(view, id), holder, minor, Reverse(view.incoming(id).count()), place(view, id))
+        (Role::of(view, id), holder, minor, Reverse(view.incoming(id).take(HUB_USES).count()), place(view, id))
     });
     ids.dedup();
 }
@@ -34,6 +34,13 @@ pub fn sort_by_prominence(view: &View, ids: &mut Vec<NodeId>) {
 /// How many uses a symbol has, up to a number past which it is simply common. Counting takes time with each.
 pub fn popularity(view: &View, id: NodeId) -> usize {
     view.incoming(id).take(128).count()
+}
+
+/// A symbol with more uses than this is a hub. An answer that only passes by does not list them.
+const HUB_USES: usize = 3000;
+
+pub fn is_hub(view: &View, id: NodeId) -> bool {
+    view.incoming(id).nth(HUB_USES).is_some()
 }
 
 pub fn is_data(kind: NodeKind) -> bool {
@@ -48,7 +55,13 @@ pub fn is_code(kind: NodeKind) -> bool {
 /// The type that a member belongs to, wherever the member is written.
 pub fn owner(view: &View, id: NodeId) -> Option<NodeId> {
     let parent = view.parent(id).filter(|&parent| view.node(parent).kind.is_type());
-    parent.or_else(|| view.incoming(id).find(|edge| edge.kind == EdgeKind::Contains).map(|edge| edge.source))
+    let added_to = || view.incoming(id).find(|edge| edge.kind == EdgeKind::Contains).map(|edge| edge.source);
+    parent.or_else(|| may_be_member(view, id).then(added_to).flatten())
+}
+
+/// Spares a look through all the uses of a free function.
+fn may_be_member(view: &View, id: NodeId) -> bool {
+    !crate::lookup::is_package_level(view, id) || { view.symbol(id).qualifier } != Text::EMPTY
 }
 
 /// What is directly inside a symbol, and for a type what is added to it elsewhere.
@@ -72,6 +85,9 @@ pub fn overridden(view: &View, id: NodeId) -> Vec<NodeId> {
 
 /// The members that override or implement this one, nearest first.
 pub fn overriders(view: &View, id: NodeId) -> Vec<NodeId> {
+    if !may_be_member(view, id) {
+        return Vec::new();
+    }
     closure(view, id, |id| view.incoming(id).filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| edge.source))
 }
 

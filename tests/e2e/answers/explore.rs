@@ -50,6 +50,15 @@ fn a_message_finds_its_literal_and_the_condition() {
 }
 
 #[test]
+fn a_label_is_followed_from_its_constant_to_its_use() {
+    let source = "LABEL = 'Keep history'\ndef draw_checkbox():\n    return LABEL\ndef history(): pass\n";
+    let answer =
+        Project::new(&[("a.py", source)]).indexed().run(&["explore", "wrong when \"Keep history\" is on"]).ok();
+    assert_has(&answer, "has the message");
+    assert_has(&answer, "2\tdef draw_checkbox():\n3\t    return LABEL");
+}
+
+#[test]
 fn frames_are_matched_by_path_and_function_although_lines_drift() {
     let trace = "It fails\nTraceback (most recent call last):\n  File \"/srv/app/shop/cart.py\", line 90, in checkout\n  \
                  File \"C:\\app\\shop\\till.py\", line 1, in settle\n  File \"/usr/lib/json/card.py\", line 6, in loads\nKeyError";

@@ -154,6 +154,8 @@ pub(super) fn upstream(steps: &mut Steps<'_>, goals: &[(NodeId, f32)], most: usi
 pub(super) fn sole_caller(view: &View, hops: &[Hop], steps: &mut Steps<'_>) -> Option<(NodeId, Step)> {
     let start = hops[0].id;
     let mut callers: Vec<NodeId> = steps.callers(start).to_vec();
+    // What a constructor calls is set-up, and says nothing of how the flow comes to run.
+    callers.retain(|&caller| !view.node(caller).flags.contains(SymbolFlags::CONSTRUCTOR));
     callers.retain(|&caller| Role::of(view, caller) == Role::Production && hops.iter().all(|hop| hop.id != caller));
     let caller =
         callers.iter().copied().filter(|_| callers.len() <= 2).min_by_key(|&id| Reverse(popularity(view, id)))?;

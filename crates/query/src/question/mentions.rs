@@ -20,6 +20,7 @@ pub struct Mention<'a> {
 }
 
 const MAX_MENTIONS: usize = 80;
+const MAX_UNQUALIFIED: usize = 6;
 
 pub(super) fn read<'a>(view: &View, text: &'a str, weights: &Weights) -> Vec<Mention<'a>> {
     let title_end = text.find('\n').unwrap_or(text.len());
@@ -67,6 +68,10 @@ pub(super) fn read<'a>(view: &View, text: &'a str, weights: &Weights) -> Vec<Men
             if ids.is_empty() && (from + 1 < names.len() || !names[from - 1].starts_with(char::is_uppercase)) {
                 ids = qualified(view, &names[from..], Case::Exact);
             }
+        }
+        // A name of several words that is defined only a few times is known whatever is said to hold it.
+        if let Some(&name) = names.last().filter(|name| ids.is_empty() && words::pieces(name).count() > 2) {
+            ids = Some(view.named(name)).filter(|found| found.len() <= MAX_UNQUALIFIED).unwrap_or_default();
         }
         if ids.is_empty() && !is_dotted && chunk.len() > 3 {
             ids = view.named_ignoring_case(chunk);

@@ -134,7 +134,7 @@ pub(super) fn messages(text: &str) -> Vec<&str> {
     let quoted = text.lines().flat_map(|line| line.split(['"', '“', '”', '`']).skip(1).step_by(2));
     let mut found: Vec<&str> = Vec::new();
     for message in after_label.chain(quoted).chain(text.lines().next()).map(str::trim) {
-        let is_sentence = message.len() <= MAX_MESSAGE_BYTES && (3..60).contains(&message.split_whitespace().count());
+        let is_sentence = message.len() <= MAX_MESSAGE_BYTES && (2..60).contains(&message.split_whitespace().count());
         if is_sentence && found.len() < MAX_MESSAGES && !found.contains(&message) {
             found.push(message);
         }

@@ -5,7 +5,7 @@ use codegraph_facts::{EdgeKind, FileId, SymbolId, words};
 use codegraph_index::{NodeId, View};
 use rustc_hash::FxHashMap;
 
-use crate::relations::is_data;
+use crate::relations::{is_data, is_hub};
 use crate::source::Source;
 use crate::{Role, Sources};
 
@@ -13,7 +13,7 @@ use crate::{Role, Sources};
 const MAX_FILES: usize = 12;
 const MAX_SYMBOLS: usize = 5;
 
-/// A literal needs this many of its words in the message, in order, and this share of all its words.
+/// A literal needs this many of its words in the message, in order, unless that has two, and this share of them.
 const MIN_WORDS: usize = 3;
 const MIN_SHARE: f32 = 0.75;
 
@@ -29,7 +29,7 @@ pub(super) fn matches(view: &View, messages: &[&str], sources: &mut Sources<'_>)
             let is_own = |&(line, _): &(u32, usize)| crate::relations::symbol_at(view, file, line) == id;
             let best = literals(&source, range.start_line, range.end_line)
                 .map(|(line, literal)| (line, matched(&plain_words(&literal), &wanted)))
-                .filter(|entry| entry.1 >= MIN_WORDS.max(wanted.len() / 3))
+                .filter(|entry| entry.1 >= MIN_WORDS.max(wanted.len() / 3).min(wanted.len().max(2)))
                 .filter(is_own)
                 .min_by_key(|entry| std::cmp::Reverse(entry.1));
             found.extend(best.map(|(line, count)| (id, line, count)));
@@ -39,8 +39,9 @@ pub(super) fn matches(view: &View, messages: &[&str], sources: &mut Sources<'_>)
         let share = (most as f32 / 6.0).min(1.0) / (found.len() as f32).sqrt();
         for (id, line, _) in found {
             // A constant only holds the text. The code that uses it is what raises the error.
+            let constant = Some(id).filter(|&id| is_data(view.node(id).kind) && !is_hub(view, id));
             let uses =
-                view.incoming(id).filter(|edge| is_data(view.node(id).kind) && edge.kind == EdgeKind::References);
+                constant.into_iter().flat_map(|id| view.incoming(id)).filter(|edge| edge.kind == EdgeKind::References);
             let mut uses: Vec<_> = uses.filter(|edge| Role::of(view, edge.source) == Role::Production).collect();
             uses.sort_by_key(|edge| (view.path(edge.file), edge.line));
             let users = uses.iter().take(3).map(|edge| (edge.source, edge.line, share));
@@ -126,5 +127,9 @@ fn matched(literal: &[String], message: &[String]) -> usize {
         }
     }
     let common = lengths[message.len()];
-    if common as f32 >= MIN_SHARE * literal.len() as f32 || common == message.len() { common } else { 0 }
+    if common as f32 >= MIN_SHARE * literal.len() as f32 || common == message.len() && common >= MIN_WORDS {
+        common
+    } else {
+        0
+    }
 }

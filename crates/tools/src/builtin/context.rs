@@ -5,7 +5,7 @@ use codegraph_index::{Edge, NodeId};
 use codegraph_query::pack::Pack;
 use codegraph_query::question::Question;
 use codegraph_query::rank::rank;
-use codegraph_query::relations::{place, sort_by_prominence};
+use codegraph_query::relations::{is_hub, place, sort_by_prominence};
 use codegraph_query::{Role, Sources, Weights};
 use serde_json::json;
 
@@ -66,7 +66,8 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let mut nodes: Vec<NodeId> = entries.iter().map(|it| it.id).collect();
     let neighbours = entries.iter().flat_map(|entry| {
         let used: Vec<NodeId> = view.outgoing(entry.id).filter(is_relation).map(|edge| edge.target).collect();
-        let users = view.incoming(entry.id).filter(is_relation).map(|edge| edge.source).collect();
+        let users = view.incoming(entry.id).filter(is_relation).map(|edge| edge.source);
+        let users = if is_hub(view, entry.id) { Vec::new() } else { users.collect() };
         [used, users].into_iter().flat_map(|mut ids| {
             ids.retain(|&id| Role::of(view, id) == Role::Production && view.node(id).kind != NodeKind::File);
             sort_by_prominence(view, &mut ids);

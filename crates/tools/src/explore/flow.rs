@@ -4,7 +4,7 @@ use codegraph_facts::EdgeKind;
 use codegraph_index::{NodeId, View};
 use codegraph_query::Role;
 use codegraph_query::flow::{Hop, Link, Step, Steps, flow, path};
-use codegraph_query::relations::{is_code, overriders, sort_by_place, sort_by_prominence};
+use codegraph_query::relations::{is_code, is_hub, overriders, sort_by_place, sort_by_prominence};
 use serde_json::{Value, json};
 
 use super::Draft;
@@ -70,8 +70,9 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
         say!(*out, "Off this way, but matching well: {}", some(&unreached, MAX_UNREACHED, |&id| located(view, id)));
     }
     missed.extend(unreached);
-    let callers = view.incoming(hops[0].id).filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.source);
-    let mut tests: Vec<NodeId> = callers.take(2000).filter(|&id| Role::of(view, id) == Role::Test).collect();
+    let edges = Some(hops[0].id).filter(|&id| !is_hub(view, id)).into_iter().flat_map(|id| view.incoming(id));
+    let callers = edges.filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.source);
+    let mut tests: Vec<NodeId> = callers.filter(|&id| Role::of(view, id) == Role::Test).collect();
     sort_by_place(view, &mut tests);
     if let Some(&best) = tests.iter().min_by_key(|&&id| std::cmp::Reverse(question.worth_of(view.name(id)) as u32)) {
         say!(*out, "Tests that call 1 ({}): {}", tests.len(), located(view, best));

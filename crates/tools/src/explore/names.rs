@@ -6,7 +6,7 @@ use codegraph_query::calls::callers;
 use codegraph_query::flow::{Link, Steps, body_of, path};
 use codegraph_query::lookup::definitions;
 use codegraph_query::question::Intent;
-use codegraph_query::relations::{is_code, owner, sort_by_prominence};
+use codegraph_query::relations::{is_code, is_hub, owner, sort_by_prominence};
 use codegraph_query::{Certainty, Role};
 
 use super::Draft;
@@ -52,12 +52,16 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
         let best = all.iter().zip(&fits).filter(|(_, fit)| Some(*fit) == fits.iter().max()).map(|(it, _)| it);
         let best: Vec<_> = best.take(if asked().count() > 3 { 1 } else { MAX_NAMESAKES }).collect();
         for definition in &best {
-            let found = callers(view, definition);
-            let mut sites = found.calls;
+            let is_everywhere = is_hub(view, definition.id);
+            let mut sites = if is_everywhere { Vec::new() } else { callers(view, definition).calls };
             sites.retain(|site| site.certainty != Certainty::Possible);
             let listed =
                 some(&sites, 3, |site| format!("{} {}:{}", label(view, site.source), view.path(site.file), site.line));
-            let calls = if sites.is_empty() { String::new() } else { format!("; called by {listed}") };
+            let calls = match sites.len() {
+                0 if is_everywhere => "; used in thousands of places".to_owned(),
+                0 => String::new(),
+                _ => format!("; called by {listed}"),
+            };
             say!(*out, "{} {}{calls}", view.node(definition.id).kind, located(view, definition.id));
             chosen.extend(definition.roots.iter().take(MAX_NAMESAKES).map(|&root| body_of(view, root)));
         }
