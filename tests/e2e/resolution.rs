@@ -146,3 +146,25 @@ fn code_that_runs_in_circles_or_very_deep_is_indexed() {
     assert_eq!(graph.nodes.values().filter(|node| node["kind"] == "file").count(), files.len());
     assert_eq!(graph.mismatches("fine.py", 2, "fine"), [""; 0]);
 }
+
+#[test]
+fn line_ends_and_encodings_do_not_change_the_graph() {
+    let graph_of = |path: &str, bytes: Vec<u8>| {
+        let project = Project::new(&[]);
+        project.write(path, bytes);
+        let graph = Graph::of(&project.indexed());
+        let nodes = graph
+            .nodes
+            .values()
+            .map(|node| ["id", "signature", "docstring", "endLine"].map(|key| node[key].to_string()));
+        (nodes.collect::<BTreeSet<_>>(), graph.rows)
+    };
+    for path in ["c/drivers/motor.c", "c/tools/limits.h", "python/src/shop/ledger.py", "rust/parts/src/spring.rs"] {
+        let source = std::fs::read_to_string(fixtures().join(path)).unwrap();
+        let utf16 = format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let clean = graph_of(path, source.clone().into());
+        for saved in [source.replace('\n', "\r\n").into(), source.replace('\n', "\r").into(), utf16] {
+            assert_eq!(graph_of(path, saved), clean, "{path}");
+        }
+    }
+}

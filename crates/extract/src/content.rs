@@ -28,7 +28,9 @@ const NOTICE_PROBE: usize = 1500;
 
 /// A file's text: UTF-8, or what its byte order mark says. Every position in facts refers to this text.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    // Grammars know only the line feed, and some editors still end lines with a carriage return alone.
+    if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n").into() }
 }
 
 /// The offset of each line, unless the text is not something that a person wrote.
