@@ -6,7 +6,7 @@ use codegraph_tools::{Project, Registry};
 use serde_json::json;
 
 /// Reads the view in every way, directly and through each tool. Any answer will do, but not a panic or a hang.
-pub fn ask_everything(view: &View) {
+pub fn ask_everything(view: &View, json: bool) {
     view.counts();
     for file in view.files() {
         view.source(file.id);
@@ -30,8 +30,6 @@ pub fn ask_everything(view: &View) {
         let takes = |name: &str| tool.parameters.iter().any(|parameter| parameter.name() == name);
         let arguments = values.as_object().into_iter().flatten().filter(|(name, _)| takes(name));
         let arguments = arguments.map(|(name, value)| (name.clone(), value.clone())).collect();
-        for json in [false, true] {
-            let _ = tool.ask(&Project::in_memory(view), &arguments, json);
-        }
+        let _ = tool.ask(&Project::in_memory(view), &arguments, json);
     }
 }

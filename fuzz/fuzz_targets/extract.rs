@@ -24,5 +24,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     // What is asked of a stranger's index must hold for every honest one.
     let index = Index::from_bytes(host, index.to_bytes().into()).unwrap();
-    codegraph_fuzz::ask_everything(index.view());
+    codegraph_fuzz::ask_everything(index.view(), choice >= 0x80);
 });

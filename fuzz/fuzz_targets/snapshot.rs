@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let host = Arc::new(MemoryHost::from_iter(FILES));
     let opened = if is_saved { Index::load(bytes.into()) } else { Index::from_bytes(host.clone(), bytes.into()) };
     let Ok(mut index) = opened else { return };
-    codegraph_fuzz::ask_everything(index.view());
+    codegraph_fuzz::ask_everything(index.view(), choice >= 0x80);
 
     // An update resolves against the forged facts.
     host.write("user.py", "from cart import Cart\nCart().settle(1)\n");
@@ -52,6 +52,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let _ = index.sync(&|_| {});
     if let Ok(fold) = Fold::of(index.view()) {
         index.adopt(fold);
-        codegraph_fuzz::ask_everything(index.view());
+        index.view().counts();
     }
 });

@@ -183,7 +183,11 @@ impl Index {
             }
             let files_checked = findings.candidates.len();
             let update = self.read(findings, progress)?;
-            Ok(Report { files_checked, ..self.commit(update, progress)? })
+            let report = self.commit(update, progress)?;
+            // The cause may pass, or hold for this user only, without the file changing.
+            let unreadable = self.view.notes.skipped.iter().filter(|skip| matches!(skip.1, Skip::Unreadable(_)));
+            unreadable.for_each(|(path, _)| self.survey.forget_stamp(path));
+            Ok(Report { files_checked, ..report })
         });
         outcome.inspect_err(|_| self.forget_stamps())
     }

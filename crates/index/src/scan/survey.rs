@@ -99,6 +99,19 @@ impl Survey {
         self.folders.get(folder).is_some_and(|folder| folder.place_of(name).is_some())
     }
 
+    pub fn forget_stamp(&mut self, file: &str) {
+        if let Some(stamp) = self.stamp_of(file) {
+            *stamp = None;
+        }
+    }
+
+    fn stamp_of(&mut self, file: &str) -> Option<&mut Stamp> {
+        let (folder, name) = paths::split(file);
+        let folder = self.folders.get_mut(folder)?;
+        let place = folder.place_of(name)?;
+        Some(&mut folder.files[place].1)
+    }
+
     /// Whether a survey from untrusted bytes names only what lies below the root.
     pub fn is_plain(&self) -> bool {
         self.folders.iter().all(|(path, folder)| {
@@ -199,10 +212,7 @@ impl Survey {
 
     fn restamp(&mut self, host: &dyn Host, path: String, metadata: Metadata) -> Option<Candidate> {
         let language = self.root_rules(host).language_of(&path)?;
-        let (folder, name) = paths::split(&path);
-        let folder = self.folders.get_mut(folder)?;
-        let place = folder.place_of(name)?;
-        let old = std::mem::replace(&mut folder.files[place].1, metadata.stamp);
+        let old = std::mem::replace(self.stamp_of(&path)?, metadata.stamp);
         self.revision += u64::from(old != metadata.stamp);
         (old.is_none() || old != metadata.stamp).then_some(Candidate { path, language, metadata })
     }

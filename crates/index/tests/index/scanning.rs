@@ -1,6 +1,10 @@
 //! Which files count.
 
-use codegraph_index::{Index, MAX_FOLDER_DEPTH, Skip};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use codegraph_index::{Entry, Host, Index, MAX_FOLDER_DEPTH, MemoryHost, Metadata, Skip};
 
 use crate::{indexed, sync};
 
@@ -142,4 +146,30 @@ fn what_is_skipped_is_named_until_it_goes() {
     host.write("data.py", "x = 1");
     sync(&mut index);
     assert_eq!((paths(&index), index.view().skipped()), (vec!["data.py", "fine.py"], vec![]));
+}
+
+#[test]
+fn a_file_that_could_not_be_read_is_tried_again() {
+    struct Flaky(MemoryHost, AtomicBool);
+
+    impl Host for Flaky {
+        fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+            self.0.list(folder)
+        }
+
+        fn metadata(&self, path: &str) -> io::Result<Metadata> {
+            self.0.metadata(path)
+        }
+
+        fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+            let fails = path == "a.py" && self.1.swap(false, Relaxed);
+            if fails { Err(io::ErrorKind::PermissionDenied.into()) } else { self.0.read(path, limit) }
+        }
+    }
+
+    let mut index = Index::new(Arc::new(Flaky(MemoryHost::from_iter([("a.py", ""), ("b.py", "")]), true.into())));
+    sync(&mut index);
+    assert_eq!(index.view().skipped(), [("a.py", Skip::Unreadable("permission denied".into()))]);
+    sync(&mut index);
+    assert_eq!((paths(&index), index.view().skipped()), (vec!["a.py", "b.py"], vec![]));
 }
