@@ -60,7 +60,12 @@ impl Live {
     }
 
     pub fn is_built(&self) -> bool {
-        self.is_built.load(Relaxed) || self.current.try_lock().is_ok_and(|mut current| self.load(&mut current))
+        self.is_built.load(Relaxed)
+            || match self.current.try_lock() {
+                Ok(mut current) => self.load(&mut current) && self.is_built.load(Relaxed),
+                // Another thread is building the index, or only loading it.
+                Err(_) => self.host.store.load(self.host.clone()).is_some(),
+            }
     }
 
     pub fn is_watching(&self) -> bool {
@@ -232,4 +237,22 @@ impl Current {
 /// A rebuilt index counts its revisions from the start, so the revision alone would not do.
 fn version_of(index: &Index) -> (u64, u64) {
     (index.view().generation(), index.revision())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_that_another_thread_is_loading_counts_as_built() {
+        let root = tempfile::tempdir().unwrap();
+        let is_built_while_busy = || {
+            let live = Live::new(NativeHost::new(root.path()), Options::default());
+            let _busy = live.current();
+            live.is_built()
+        };
+        assert!(!is_built_while_busy());
+        crate::Workspace::init(root.path(), Options::default()).unwrap().sync().unwrap();
+        assert!(is_built_while_busy());
+    }
 }
