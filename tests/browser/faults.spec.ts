@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { zipSync } from "fflate";
 import { test } from "../support/app";
 import { drop } from "../support/chromium";
-import { native, SHOP } from "../support/projects";
+import { native, nativeExport, SHOP } from "../support/projects";
 
 const MEGABYTE = 1 << 20;
 
@@ -62,6 +62,16 @@ test("a folder without source, or with too much, is refused", async ({ app, page
   await expect(page.getByRole("alert")).toContainText("a tab holds at most 500 MB");
   await app.reaches("error");
   await app.open(folder("shop", SHOP));
+});
+
+test("code nested past the limits fits a worker's stack", async ({ app, folder }) => {
+  const root = folder("deep", {
+    "deep.ts": `x = ${"[f(\n".repeat(20_000)}${")]\n".repeat(20_000)}`,
+    "chain.py": `x = (a${".b()\n".repeat(20_000)})`,
+    "returns.py": Array.from({ length: 2000 }, (_, n) => `def f${n}():\n    return f${n + 1}().g()\n`).join(""),
+  });
+  await app.open(root);
+  expect(await app.exported()).toBe(nativeExport(root));
 });
 
 test("full storage is reported, and the project works all the same", async ({ app, page, context, site, folder }) => {
