@@ -133,6 +133,14 @@ fn the_first_call_builds_the_index_and_says_so() {
 }
 
 #[test]
+fn a_first_call_that_meets_the_warm_up_does_not_claim_to_have_built_the_index() {
+    let project = Project::new(SHOP).indexed();
+    for _ in 0..30 {
+        assert!(!callers(&mut project.serve()).contains("had no index"));
+    }
+}
+
+#[test]
 fn project_path_opens_only_what_is_indexed() {
     let (home, other) = (Project::new(&[("a.py", "")]).indexed(), Project::new(SHOP));
     let mut client = home.serve();

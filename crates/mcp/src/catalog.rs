@@ -1,6 +1,7 @@
 //! The projects that one server has open, and which of them a call is about.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -29,6 +30,8 @@ pub struct Catalog {
 pub struct Served {
     pub project: Arc<dyn Indexed>,
     pub progress: Gauge,
+    /// It had no index when it was opened, and no answer has said so yet. Asking later would race with the warm-up.
+    pub is_new: Arc<AtomicBool>,
 }
 
 /// How far indexing is, while it runs.
@@ -59,7 +62,7 @@ impl Catalog {
     pub fn get(&self, asked: Option<&Path>, roots: &[PathBuf], may_start: bool) -> Result<Served> {
         let home = match (&self.home, asked) {
             (Home::Opened(project), None) => {
-                return Ok(Served { project: project.clone(), progress: Gauge::default() });
+                return Ok(Served { project: project.clone(), progress: Gauge::default(), is_new: Arc::default() });
             }
             (Home::Folder(folder), _) => folder,
             _ => {
@@ -85,10 +88,11 @@ impl Catalog {
                 match open.iter().position(|served| served.project.root() == project.root()) {
                     Some(place) => open.remove(place),
                     None => {
+                        let is_new = Arc::new(AtomicBool::new(!project.is_built()));
                         if self.watch {
                             project.watch();
                         }
-                        Served { project, progress }
+                        Served { project, progress, is_new }
                     }
                 }
             }

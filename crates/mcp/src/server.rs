@@ -1,6 +1,7 @@
 //! Answers MCP requests from the registry.
 
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
@@ -69,7 +70,7 @@ impl ServerHandler for Server {
 
     /// Brings an existing index up to date while the model is still thinking.
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        if HAS_THREADS && let Ok(Served { project, progress }) = self.project(None, &context.peer, false).await {
+        if HAS_THREADS && let Ok(Served { project, progress, .. }) = self.project(None, &context.peer, false).await {
             // The first call meets any error again, and reports it.
             let _ = off_thread(move || project.read(|_| ()).map(|()| progress.set(None))).await;
         }
@@ -117,13 +118,12 @@ impl Server {
             Some(_) => bail!("`{PROJECT_PATH}` must be a string"),
         };
         let served = self.project(asked.as_deref().map(Path::new), &context.peer, true).await?;
-        let Served { project, progress } = served.clone();
+        let Served { project, progress, is_new } = served.clone();
         let work = off_thread(move || {
-            let was_built = project.is_built();
             let answer = project.run(tool, Request { arguments: &arguments, json: false, caller: Caller::Remote });
             progress.set(None);
             let mut text = String::from_utf8(answer?).map_err(|_| anyhow!("the answer is not text"))?;
-            if !was_built {
+            if is_new.swap(false, Relaxed) {
                 text += &format!("\n({} had no index, so one was built first.)\n", project.root().display());
             }
             Ok(text)
