@@ -16,6 +16,16 @@ export function pathEnd(path: string): string {
   return path.split("/").slice(-2).join("/");
 }
 
+/** About as many characters as a label on the graph has room for. */
+const LABEL_LENGTH = 21;
+
+/** Drops a path's first folders until it fits a label. Its end is what tells it from its neighbours. */
+export function shortPath(path: string): string {
+  const names = path.split("/");
+  while (names.length > 1 && names.join("/").length > LABEL_LENGTH) names.shift();
+  return names.join("/");
+}
+
 const SPELLINGS: Record<string, string> = {
   cpp: "C++",
   javascript: "JavaScript",

@@ -1,6 +1,7 @@
 import { drag } from "d3-drag";
 import { select } from "d3-selection";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { shortPath } from "../format";
 import { Badge } from "../panes/Badge";
 import { href } from "../route";
 import type { Card } from "../views";
@@ -54,9 +55,7 @@ export function CardLink(props: Props) {
       onClick={() => onHover(undefined)}
     >
       <Badge kind={card.kind} place={index} />
-      <strong class={view === "symbol" ? "clip" : "clip path"}>
-        <bdi>{card.label}</bdi>
-      </strong>
+      <strong class="clip">{shortPath(card.label)}</strong>
       <span class="clip">{card.detail}</span>
     </a>
   );

@@ -2,7 +2,7 @@
 
 import { ChevronRight } from "lucide-preact";
 import { Fragment } from "preact";
-import { count, languageName, number } from "../format";
+import { count, languageName, number, shortPath } from "../format";
 import { Graph } from "../graph/Graph";
 import { href } from "../route";
 import type { Project } from "../session";
@@ -65,9 +65,7 @@ export function PartList({ current }: { current?: string }) {
               aria-current={key === current ? "location" : undefined}
             >
               <Badge kind={kind} place={place} />
-              <span class="clip path">
-                <bdi>{label}</bdi>
-              </span>
+              <span class="clip">{shortPath(label)}</span>
               <span class="tally" title="Symbols">
                 {number(size)}
               </span>
