@@ -62,9 +62,12 @@ impl Archive {
         if wanted.values().sum::<u64>() > MAX_SOURCE_BYTES {
             return Err(Error::TooLarge(MAX_SOURCE_BYTES));
         }
+        // Many members may have one path, so what is really read is counted too.
+        let mut room = MAX_SOURCE_BYTES;
         each_member(bytes, |mut member| {
             let path = member.path[top.len()..].to_owned();
             if wanted.get(&path) == Some(&member.size) {
+                room = room.checked_sub(member.size).ok_or(Error::TooLarge(MAX_SOURCE_BYTES))?;
                 archive.files.write(path, read(&mut member)?);
             }
             Ok(())

@@ -35,7 +35,8 @@ pub fn each_member(bytes: &[u8], mut found: impl FnMut(Member<'_>) -> Result<(),
         for index in 0..zip.len() {
             let mut file = zip.by_index(index)?;
             if file.is_file() {
-                offer(&file.name()?.into_owned(), file.size(), &mut file)?;
+                let name = file.name()?.into_owned();
+                offer(&name, file.size(), &mut file)?;
             }
         }
         return Ok(());
@@ -52,7 +53,8 @@ pub fn each_member(bytes: &[u8], mut found: impl FnMut(Member<'_>) -> Result<(),
             return Err(Error::TooLarge(MAX_UNPACKED_BYTES));
         }
         if entry.header().entry_type().is_file() {
-            offer(&String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size(), &mut entry)?;
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            offer(&name, entry.size(), &mut entry)?;
         }
     }
     // The checksum of a gzip stream comes after the end of the archive inside it.
