@@ -64,6 +64,7 @@ fn a_bad_settings_file_is_named_and_the_rest_is_indexed() {
         let outcome = project.run(&["init"]);
         assert_has(&outcome.stderr, settings);
         assert_has(&outcome.ok(), "Indexed 2 files");
+        assert_has(&project.run(&["query", "checkout"]).stderr, settings);
     }
 }
 

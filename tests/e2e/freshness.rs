@@ -109,8 +109,7 @@ fn a_project_may_start_empty() {
 #[test]
 fn a_server_follows_a_root_that_is_replaced() {
     let project = shop().indexed();
-    let mut server =
-        Mcp::start(&mut project.command(&["serve", "--mcp", "--path", project.root.to_str().unwrap()])).initialized();
+    let mut server = project.serve();
     assert_eq!(ask(&mut server), "app");
     fs::rename(&project.root, project.root.with_file_name("old")).unwrap();
     project.write(MONEY.0, MONEY.1);

@@ -51,16 +51,23 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
         parameter.take(&arguments)?;
     }
     let project = app.project(matches)?;
-    if !project.is_built() {
+    let was_built = project.is_built();
+    if !was_built {
         note(&format!("there is no index yet; building one in {}", project.root().display()));
         // Unlike a sync, this also works where the index cannot be stored.
         project.read(|_| ())?;
         (app.meter)(None);
         project.read(|project| manage::report_faults(project.view, false))?;
     }
-    let answer = project.run(tool, Request { arguments: &arguments, json, caller: Caller::CommandLine })?;
+    let (answer, warnings) = project.read(|project| {
+        let mut out = Vec::new();
+        let done = tool.run(project, Request { arguments: &arguments, json, caller: Caller::CommandLine }, &mut out);
+        (done.map(|()| out), project.view.warnings().to_vec())
+    })?;
     (app.meter)(None);
-    write_answer(&answer)
+    // A settings file that was spoiled since the last command changes what every answer covers.
+    warnings.iter().filter(|_| was_built && tool.name != STATUS).for_each(|warning| crate::warn(warning));
+    write_answer(&answer?)
 }
 
 fn word_id(parameter: &Parameter) -> String {

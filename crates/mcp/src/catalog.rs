@@ -21,6 +21,8 @@ pub enum Home {
 pub struct Catalog {
     projects: Arc<dyn Projects>,
     home: Home,
+    /// By name, so that a folder that is put in its place is followed.
+    working_folder: PathBuf,
     watch: bool,
     /// The one used last comes last.
     open: Mutex<Vec<Served>>,
@@ -50,7 +52,9 @@ impl Gauge {
 
 impl Catalog {
     pub fn new(projects: Arc<dyn Projects>, home: Home, watch: bool) -> Self {
-        Self { projects, home, watch, open: Mutex::default() }
+        // Under WASI the opened folder has no name but this.
+        let named = std::env::current_dir().ok().filter(|_| cfg!(not(target_os = "wasi")));
+        Self { projects, home, working_folder: named.unwrap_or_else(|| ".".into()), watch, open: Mutex::default() }
     }
 
     pub fn wants_roots(&self) -> bool {
@@ -67,7 +71,7 @@ impl Catalog {
             (Home::Folder(folder), _) => folder,
             _ => {
                 let indexed = roots.iter().find(|root| self.projects.find(root).is_some());
-                indexed.or(roots.first()).map_or(Path::new("."), PathBuf::as_path)
+                indexed.or(roots.first()).unwrap_or(&self.working_folder)
             }
         };
         let path = asked.map_or(home.to_owned(), |asked| home.join(asked));

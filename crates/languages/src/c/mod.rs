@@ -47,6 +47,7 @@ fn dialect(source: &str) -> Option<&'static Language> {
         is_declaration
             || ["template <", "template<", "using namespace "].iter().any(|start| line.starts_with(start))
             || line == "public:"
+            || opens("enum ") && line.contains(" : ") && line.ends_with('{')
     };
     (source.lines().any(is_cpp) || source.contains("std::")).then_some(&CPP)
 }

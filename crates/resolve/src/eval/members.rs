@@ -133,7 +133,12 @@ impl<'a> Evaluator<'a> {
             },
             Value::Decls(_) => {
                 let function = self.builtin(Name::new("Function"), &[]);
-                self.find(function, receiver, search, fuel)
+                // A function is an object too, and may have been given any member.
+                Some(
+                    self.find(function, receiver, search, fuel)
+                        .filter(|found| has_decls(*found))
+                        .unwrap_or(Value::Unknown),
+                )
             }
             Value::Either(alternatives) => {
                 let found: Values<'a> =

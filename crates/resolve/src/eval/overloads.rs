@@ -77,7 +77,10 @@ impl<'a> Evaluator<'a> {
             Overloads::FirstFit => (self.first_fit(&fitting, arguments), true),
             _ => self.best_fit(&fitting, arguments),
         };
-        Choice { signature, target: is_clear.then(|| self.definition(signature, all)) }
+        // Where each platform has a body in a file of its own, a call in one of them means that one.
+        let mut nearest_first = Candidates::from_slice(all);
+        nearest_first.sort_by_key(|found| self.rules.prototypes && !std::ptr::eq(found.def.file, arguments.file));
+        Choice { signature, target: is_clear.then(|| self.definition(signature, &nearest_first)) }
     }
 
     fn first_fit(&mut self, fitting: &[Found<'a>], arguments: Arguments<'a>) -> Found<'a> {
