@@ -1,6 +1,7 @@
 //! A tool as a command: its parameters become arguments and flags.
 
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
@@ -14,6 +15,9 @@ use crate::{App, folder, folder_argument, manage, project_flags, switch};
 
 /// The one tool that takes its project as a word, and that must not index a folder in order to describe it.
 const STATUS: &str = "status";
+
+/// The arguments that name files or folders of the project.
+const PATH_ARGUMENTS: [&str; 4] = ["file", "files", "folder", "path"];
 
 pub fn define(tool: &'static Tool) -> clap::Command {
     let mut command = clap::Command::new(tool.command).about(tool.summary()).long_about(tool.description);
@@ -51,6 +55,10 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
         parameter.take(&arguments)?;
     }
     let project = app.project(matches)?;
+    if !matches.contains_id("snapshot") {
+        let piped = tool.parameters.iter().any(|parameter| parameter.piped) && matches.get_flag("stdin");
+        rebase_paths(&mut arguments, project.root(), piped);
+    }
     let was_built = project.is_built();
     if !was_built {
         note(&format!("there is no index yet; building one in {}", project.root().display()));
@@ -68,6 +76,27 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
     // A settings file that was spoiled since the last command changes what every answer covers.
     warnings.iter().filter(|_| was_built && tool.name != STATUS).for_each(|warning| crate::warn(warning));
     write_answer(&answer?)
+}
+
+/// Makes the paths that exist from the working folder relative to the root, as tools take them.
+fn rebase_paths(arguments: &mut Map<String, Value>, root: &Path, piped: bool) -> Option<()> {
+    let here = std::env::current_dir().and_then(std::fs::canonicalize).ok()?;
+    let inside = here.strip_prefix(root.canonicalize().ok()?).ok().filter(|inside| *inside != Path::new(""))?;
+    for (_, value) in arguments.iter_mut().filter(|(name, _)| PATH_ARGUMENTS.contains(&name.as_str())) {
+        let values = match value {
+            Value::Array(values) => &mut values[..],
+            value => std::slice::from_mut(value),
+        };
+        for value in values {
+            let Some(path) = value.as_str().filter(|path| !path.is_empty()) else { continue };
+            // Git lists paths from the root, wherever it is run.
+            let is_from_root = piped && !path.starts_with('.') && root.join(path).exists();
+            if !is_from_root && (here.join(path).exists() || path.starts_with("../")) {
+                *value = inside.join(path).to_string_lossy().into();
+            }
+        }
+    }
+    Some(())
 }
 
 fn word_id(parameter: &Parameter) -> String {

@@ -14,10 +14,24 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let arguments = diff::Arguments::read(call)?;
     let Some(root) = call.project.root.filter(|_| arguments.patch.is_none()) else { return (diff::TOOL.answer)(call) };
     let git = Git::at(root)?;
-    let base = git.base(arguments.r#ref.as_deref())?;
+    let range = arguments.r#ref.as_deref().and_then(|name| name.split_once("...").or(name.split_once("..")));
+    let base = git.base(range.map(|(start, _)| start).or(arguments.r#ref.as_deref()))?;
     let options = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--ignore-submodules", "--relative"];
-    let form = ["--unified=0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/", &base, "--"];
-    let mut changes = diff::changes(&git.run(&[&["diff"], &options[..], &form[..]].concat())?)?;
+    let form = ["--unified=0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"];
+    let since =
+        |commit: &str| diff::changes(&git.run(&[&["diff"], &options[..], &form[..], &[commit, "--"]].concat())?);
+    let mut changes = since(&base)?;
+    if let Some((_, end)) = range {
+        // The index knows only the files as they are, so a range must end there.
+        if !since(&git.commit(if end.is_empty() { "HEAD" } else { end })?)?.is_empty() {
+            return Err(Error::Argument(
+                "`ref` is a range, but the files differ from its end; check that out with no uncommitted edits, or \
+                 give only the start to compare the files as they are"
+                    .to_owned(),
+            ));
+        }
+        return diff::report(call, &changes, &arguments);
+    }
     let view = call.project.view;
     for path in git.run(&["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
         if let Some(file) = view.file_at(path) {
@@ -49,21 +63,20 @@ impl<'a> Git<'a> {
 
     /// What the files are compared with. Before the first commit that is the empty tree.
     fn base(&self, reference: Option<&str>) -> Result<String, Error> {
-        let commit = |name: &str| {
-            self.run(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
-        };
         let id = match reference {
-            None => commit("HEAD").or_else(|_| self.run(&["hash-object", "-t", "tree", "--stdin"]))?,
+            None => self.commit("HEAD").or_else(|_| self.run(&["hash-object", "-t", "tree", "--stdin"]))?,
             Some(name) => {
-                // The index knows only the files as they are, so a range must end there.
-                let name = name.strip_suffix("...HEAD").or(name.strip_suffix("..HEAD")).unwrap_or(name);
-                let unknown =
-                    |_| Error::Argument("`ref` must be one branch, tag or commit of this repository".to_owned());
-                let id = commit(name).map_err(unknown)?;
-                self.run(&["merge-base", "HEAD", id.trim()]).unwrap_or(id)
+                let id = self.commit(name)?;
+                self.run(&["merge-base", "HEAD", &id]).unwrap_or(id)
             }
         };
         Ok(id.trim().to_owned())
+    }
+
+    fn commit(&self, name: &str) -> Result<String, Error> {
+        let id = self.run(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
+        let unknown = |_| Error::Argument("`ref` must be one branch, tag or commit of this repository".to_owned());
+        id.map(|id| id.trim().to_owned()).map_err(unknown)
     }
 
     fn run(&self, arguments: &[&str]) -> Result<String, Error> {

@@ -29,12 +29,16 @@ pub struct Test {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Changed,
+    /// It uses a file or a definition that is gone.
+    Broken,
     /// It uses this changed symbol.
     Uses(NodeId),
     /// It is named after this changed file.
     NamedAfter(FileId),
     /// It calls a member that this changed one overrides.
     MayRun(NodeId),
+    /// It has a possible call of this changed symbol.
+    MayCall(NodeId),
     /// It holds the name of this changed symbol or file, as when it loads it by a string.
     Mentions(NodeId),
     /// It uses this symbol, which is so many steps from the change.
@@ -45,11 +49,13 @@ impl Reason {
     fn order(self) -> u8 {
         match self {
             Self::Changed => 0,
-            Self::Uses(_) => 1,
-            Self::NamedAfter(_) => 2,
-            Self::MayRun(_) => 3,
-            Self::Mentions(_) => 4,
-            Self::Reaches(..) => 5,
+            Self::Broken => 1,
+            Self::Uses(_) => 2,
+            Self::NamedAfter(_) => 3,
+            Self::MayRun(_) => 4,
+            Self::MayCall(_) => 5,
+            Self::Mentions(_) => 6,
+            Self::Reaches(..) => 7,
         }
     }
 }
@@ -57,11 +63,22 @@ impl Reason {
 /// A name in more test files than this is a common word, and no sign of testing that code.
 const MAX_MENTIONS: usize = 12;
 
+/// A name with more definitions than this does not tell which one a possible call runs.
+const MAX_NAMESAKES: usize = 3;
+
 /// What a step away from the change keeps of its weight, before that is shared among all users.
 const STEP_WEIGHT: f32 = 0.5;
 
-/// The tests for some changed symbols. `is_test` overrules the conventions on which files are tests.
-pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&dyn Fn(&str) -> bool>) -> Affected {
+/// The tests for some changed symbols, and for `broken` ones, which use something that is gone.
+///
+/// `is_test` overrules the conventions on which files are tests.
+pub fn affected(
+    view: &View,
+    changed: &[NodeId],
+    broken: &[NodeId],
+    depth: usize,
+    is_test: Option<&dyn Fn(&str) -> bool>,
+) -> Affected {
     let mut judged = FxHashMap::<FileId, bool>::default();
     let mut is_test = |file| {
         let judge = || is_test.map_or_else(|| is_runnable_test(view, file), |is_test| is_test(view.path(file)));
@@ -78,7 +95,7 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
     let mut files: Vec<FileId> = changed.iter().map(|&id| view.node(id).file).collect();
     files.sort_by_key(|&file| view.path(file));
     files.dedup();
-    let reached = spread(view, changed, depth);
+    let reached = spread(view, changed, broken, depth);
     for &Reached { id, via, distance, weight, tie } in &reached {
         let node = view.node(id);
         // In a file that holds both, only reaching a test makes it one to run.
@@ -86,6 +103,7 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
         if is_test(node.file) && (in_tests || !is_runnable_test(view, node.file) || distance == 0) {
             let reason = match distance {
                 0 => Reason::Changed,
+                1 if tie == Tie::Broken => Reason::Broken,
                 1 if tie == Tie::Dispatch => Reason::MayRun(via),
                 1 => Reason::Uses(via),
                 _ => Reason::Reaches(via, distance),
@@ -96,6 +114,25 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
     for &file in files.iter().filter(|&&file| Role::of_file(view, file) != Role::Test) {
         for test in named_after(view, file).into_iter().filter(|&test| is_test(test)) {
             note(test, Reason::NamedAfter(file), None, 10.0);
+        }
+    }
+    let reached_files: FxHashSet<FileId> = reached.iter().map(|it| view.node(it.id).file).collect();
+    let mut asked = FxHashSet::default();
+    for &id in changed.iter().filter(|&&id| is_code(view.node(id).kind) && Role::of(view, id) != Role::Test) {
+        let (name, language) = (view.name(id), family(view, view.node(id).file));
+        if !asked.insert((name, language)) {
+            continue;
+        }
+        let calls = view.possible_named(name).filter(|it| it.kind.is_call() && family(view, it.file) == language);
+        let mut calls: Vec<_> =
+            calls.filter(|it| is_test(it.file) && Role::of(view, it.source) != Role::Production).collect();
+        calls.sort_by_key(|it| (view.path(it.file), it.line, it.column));
+        calls.dedup_by_key(|it| it.file);
+        // A common name says little by itself, so it only moves up the tests that reach the change anyway.
+        let is_rare = calls.len() <= MAX_MENTIONS && view.named(name).len() <= MAX_NAMESAKES;
+        for call in calls.iter().filter(|it| is_rare || reached_files.contains(&it.file)) {
+            let case = Some(call.source).filter(|&case| view.node(case).kind.is_callable());
+            note(call.file, Reason::MayCall(id), case, 1.0 / calls.len() as f32);
         }
     }
     let named = changed.iter().copied().filter(|&id| is_code(view.node(id).kind) && view.name(id).len() >= 8);
@@ -117,10 +154,7 @@ pub fn affected(view: &View, changed: &[NodeId], depth: usize, is_test: Option<&
         let by_reason = a.reason.order().cmp(&b.reason.order());
         by_reason.then(b.score.total_cmp(&a.score)).then_with(|| view.path(a.file).cmp(view.path(b.file)))
     });
-    let mut dependent: Vec<FileId> = reached.iter().map(|it| view.node(it.id).file).collect();
-    dependent.sort_unstable();
-    dependent.dedup();
-    Affected { tests, dependent_files: dependent.len() - files.len() }
+    Affected { tests, dependent_files: reached_files.len() - files.len() }
 }
 
 #[derive(Clone, Copy)]
@@ -135,6 +169,7 @@ struct Reached {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tie {
     Use,
+    Broken,
     Dispatch,
     Import,
 }
@@ -142,7 +177,7 @@ enum Tie {
 impl Tie {
     fn weight(self) -> f32 {
         match self {
-            Self::Use => 1.0,
+            Self::Use | Self::Broken => 1.0,
             Self::Dispatch => 0.3,
             Self::Import => 0.1,
         }
@@ -150,7 +185,7 @@ impl Tie {
 }
 
 /// Passes weight from the change to its users. A symbol that everything uses says little about any one user.
-fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
+fn spread(view: &View, changed: &[NodeId], broken: &[NodeId], depth: usize) -> Vec<Reached> {
     let mut seen = vec![false; view.node_bound()];
     let mut all: Vec<Reached> =
         changed.iter().map(|&id| Reached { id, via: id, distance: 0, weight: 1.0, tie: Tie::Use }).collect();
@@ -158,6 +193,9 @@ fn spread(view: &View, changed: &[NodeId], depth: usize) -> Vec<Reached> {
     let (mut start, mut users) = (0, Vec::new());
     for distance in 1..=depth {
         let mut level = Vec::new();
+        if distance == 1 {
+            level.extend(broken.iter().map(|&id| Reached { id, via: id, distance, weight: 1.0, tie: Tie::Broken }));
+        }
         for &Reached { id: via, weight, .. } in &all[start..] {
             users.clear();
             let kind = view.node(via).kind;

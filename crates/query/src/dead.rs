@@ -6,7 +6,7 @@ use codegraph_index::{NodeId, View};
 
 use crate::excerpt::is_remark;
 use crate::lookup::is_package_level;
-use crate::relations::{is_called_implicitly, is_code, members, overridden, owner};
+use crate::relations::{is_called_implicitly, is_code, members, overridden, owner, place};
 use crate::role::family;
 use crate::{Role, Sources, paths};
 
@@ -17,6 +17,8 @@ pub enum Life {
     Implicit,
     Implements,
     Registered,
+    /// This variant of it, for another platform or setting, has the uses.
+    Variant(NodeId),
     Possible(usize),
     /// Its name is written at this place, in a string or in code that was not resolved.
     Named(FileId, u32),
@@ -33,6 +35,7 @@ impl Life {
             Self::Implicit => "called implicitly",
             Self::Implements => "in an interface",
             Self::Registered => "decorated",
+            Self::Variant(_) => "variants of used code",
             Self::Possible(_) => "possibly used",
             Self::Named(..) => "named elsewhere",
             Self::Common => "with too common a name",
@@ -40,6 +43,17 @@ impl Life {
         }
     }
 }
+
+/// The members that Java's serialization finds by reflection.
+const JAVA_SERIALIZATION: [&str; 7] = [
+    "readObject",
+    "writeObject",
+    "readResolve",
+    "writeReplace",
+    "readObjectNoData",
+    "serialVersionUID",
+    "serialPersistentFields",
+];
 
 /// The most files that are read to see whether one of them names a symbol.
 const MAX_READ: usize = 40;
@@ -81,6 +95,8 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
         Some(Life::Implements)
     } else if node.flags.contains(SymbolFlags::DECORATED) {
         Some(Life::Registered)
+    } else if let Some(other) = used_variant(view, id) {
+        Some(Life::Variant(other))
     } else if possible > 0 {
         Some(Life::Possible(possible))
     } else {
@@ -96,6 +112,26 @@ pub fn life(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Option<Life> 
     }
 }
 
+/// The definition that gets this one's uses, where `#if`, `#[cfg]` or a file's name decides which of them is built.
+pub fn used_variant(view: &View, id: NodeId) -> Option<NodeId> {
+    let (node, name) = (view.node(id), view.qualified_name(id));
+    let language = family(view, node.file);
+    let is_variant = |&other: &NodeId| {
+        let file = view.node(other).file;
+        let crosses_files = language == "go"
+            || matches!(language, "c" | "rust") && view.symbol(id).visibility() != Some(Visibility::Private);
+        let is_beside = paths::folder(view.path(file)) == paths::folder(view.path(node.file));
+        other != id
+            && view.node(other).kind == node.kind
+            && (file == node.file || crosses_files && is_beside && family(view, file) == language)
+            && view.qualified_name(other) == name
+            && is_used(view, other)
+    };
+    // Java builds all of a file, so its namesakes are overloads.
+    let namesakes = if view.file(node.file).language.id == "java" { Vec::new() } else { view.named(view.name(id)) };
+    namesakes.into_iter().filter(is_variant).min_by_key(|&other| place(view, other))
+}
+
 /// Whether a symbol is written for a library to find, such as a method of an object literal or one named `_like_this_`.
 fn is_hook(view: &View, id: NodeId) -> bool {
     let name = view.name(id);
@@ -107,7 +143,8 @@ fn is_hook(view: &View, id: NodeId) -> bool {
         && view.symbol(id).start_column > 0
         && family(view, view.node(id).file) == "javascript"
         && !is_exported(view, id);
-    in_literal || adds_to_library || name.starts_with('_') && name.ends_with('_')
+    let serializes = view.file(view.node(id).file).language.id == "java" && JAVA_SERIALIZATION.contains(&name);
+    in_literal || adds_to_library || serializes || name.starts_with('_') && name.ends_with('_')
 }
 
 /// Whether a function or class is written where a value goes, as in `memo(function Panel() {})`, and so needs no name.
@@ -196,6 +233,10 @@ pub fn reason_to_live(view: &View, sources: &mut Sources<'_>, id: NodeId) -> Opt
         Life::Implicit => "the language or a library calls it".to_owned(),
         Life::Implements => "it is part of an interface".to_owned(),
         Life::Registered => "a decorator or annotation may register it".to_owned(),
+        Life::Variant(other) => {
+            let (path, line) = (view.path(view.node(other).file), view.symbol(other).name_line);
+            format!("uses are listed under its variant at {path}:{line}")
+        }
         Life::Possible(count) => format!("{count} possible uses have its name"),
         Life::Named(file, line) => format!("it is named at {}:{line}", view.path(file)),
         Life::Common if !is_exported(view, id) => "its name is too common to rule out a use by string".to_owned(),

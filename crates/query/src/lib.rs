@@ -21,6 +21,7 @@ pub mod paths;
 pub mod question;
 pub mod rank;
 pub mod relations;
+pub mod removed;
 pub mod role;
 pub mod search;
 pub mod source;

@@ -5,7 +5,7 @@ use codegraph_index::{NodeId, View};
 use rustc_hash::FxHashMap;
 
 use crate::paths;
-use crate::relations::{members, sort_by_prominence, supertypes, symbol_at};
+use crate::relations::{is_data, members, sort_by_prominence, supertypes, symbol_at};
 
 /// One thing with a name. Its overloads and prototypes are all roots of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -150,7 +150,9 @@ pub fn definitions(view: &View, ids: &[NodeId]) -> Vec<Definition> {
     let is_prototype = |id| view.node(id).flags.contains(SymbolFlags::DECLARATION);
     for &id in ids {
         let namesakes = by_name.entry(view.qualified_name(id)).or_default();
-        let beside = namesakes.iter().find(|&&index| view.node(all[index].id).file == view.node(id).file);
+        // A field and a method may share a name, and are still two things.
+        let sort = |id| (view.node(id).file, is_data(view.node(id).kind));
+        let beside = namesakes.iter().find(|&&index| sort(all[index].id) == sort(id));
         match beside.or(namesakes.first().filter(|_| is_prototype(id))) {
             Some(&index) => all[index].roots.push(id),
             None => {

@@ -1,9 +1,10 @@
 //! Reads a unified diff, and finds the symbols that it touches.
 
-use codegraph_facts::{FileId, words};
+use codegraph_facts::FileId;
 use codegraph_index::{NodeId, View};
 
 use crate::relations::symbol_at;
+use crate::removed::defined_name;
 
 /// One file of a patch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub struct Change {
     pub added: Vec<u32>,
     /// The lines of the new text before which something was removed.
     pub removed_before: Vec<u32>,
-    /// The names that removed lines defined, as far as their keywords tell.
+    /// The names that removed lines defined, as far as their shape tells.
     pub removed_names: Vec<String>,
 }
 
@@ -31,7 +32,7 @@ pub fn parse(patch: &str) -> Vec<Change> {
                 _ => (1, 1),
             };
             if (old, new) == (1, 0) {
-                change.removed_names.extend(defined_name(&text[1..]).map(str::to_owned));
+                change.removed_names.extend(defined_name(&text[1..], &change.path).map(str::to_owned));
             }
             match (old, new) {
                 (0, 1) => change.added.push(line),
@@ -58,36 +59,6 @@ pub fn parse(patch: &str) -> Vec<Change> {
         }
     }
     changes
-}
-
-/// The old text is not parsed, so this goes by the keywords that start a definition.
-fn defined_name(line: &str) -> Option<&str> {
-    const KEYWORDS: [&str; 10] =
-        ["def", "class", "fn", "func", "function", "struct", "enum", "trait", "interface", "type"];
-    let mut words = words::identifiers(line.as_bytes()).filter(|_| !crate::excerpt::is_remark(line));
-    let keyword = words.by_ref().take(5).find(|word| KEYWORDS.contains(&&line[word.clone()]))?;
-    // A Go method's receiver comes before its name.
-    let from = if line[keyword.end..].starts_with(" (") { keyword.end + line[keyword.end..].find(')')? } else { 0 };
-    words.find(|word| word.start > from).map(|word| &line[word])
-}
-
-/// Where a name is still used although a patch removed its only definition.
-pub fn removed_but_used<'a>(view: &View, changes: &'a [Change]) -> Vec<(&'a str, FileId, u32)> {
-    let mut names: Vec<&str> = changes.iter().flat_map(|change| &change.removed_names).map(String::as_str).collect();
-    names.sort_unstable();
-    names.dedup();
-    let mut found = Vec::new();
-    for name in names.into_iter().filter(|name| view.named(name).is_empty()).take(500) {
-        for posting in words::terms_of(name).pop().into_iter().flat_map(|term| view.postings(term)) {
-            let whole = view.whole_facts(posting.file);
-            let facts = whole.facts();
-            let uses = facts.references().iter().filter(|reference| facts.text(reference.name) == name);
-            found.extend(uses.map(|reference| (name, posting.file, reference.line)));
-        }
-    }
-    found.sort_by_key(|&(name, file, line)| (name, view.path(file), line));
-    found.dedup();
-    found
 }
 
 /// Takes off git's `a/` or `b/`, its quoting, and a date after a tab.

@@ -77,9 +77,16 @@ impl Call<'_> {
         paths::normalize(inside.and_then(Path::to_str).unwrap_or(given))
     }
 
+    /// Tells a person at a terminal what an answer that is meant for a pipe has no place for.
+    pub fn warn(&self, text: &str) {
+        for line in text.lines().filter(|_| self.request.caller == Caller::CommandLine) {
+            let _ = writeln!(std::io::stderr(), "warning: {}", printable(line));
+        }
+    }
+
     pub fn text(&mut self, text: &str) -> Result<(), Error> {
         let text = printable(text.trim_end());
-        let whole = text.len() <= MAX_ANSWER_CHARS || self.request.caller == Caller::CommandLine;
+        let whole = text.len() < MAX_ANSWER_CHARS || self.request.caller == Caller::CommandLine;
         if whole {
             write!(self.out, "{text}{}", if text.is_empty() { "" } else { "\n" })?;
         } else {

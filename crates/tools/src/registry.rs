@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use crate::{Call, Parameter, Project};
+use crate::{Call, MAX_ANSWER_CHARS, Parameter, Project};
 
 /// The tools of a host. Other crates add theirs with [`Registry::with`].
 #[derive(Clone)]
@@ -99,7 +99,25 @@ impl Tool {
                 self.name
             )));
         }
-        (self.answer)(&mut Call { project, request, out, parameters: self.parameters })
+        let answer =
+            |out: &mut dyn Write| (self.answer)(&mut Call { project, request, out, parameters: self.parameters });
+        if request.caller == Caller::CommandLine || request.json {
+            return answer(out);
+        }
+        // Prose is cut to fit, but a format such as JSON or DOT cannot be. A full slice refuses what is written to it.
+        let mut buffer = vec![0; MAX_ANSWER_CHARS];
+        let mut room = &mut buffer[..];
+        match answer(&mut room) {
+            Err(Error::Output(error)) if error.kind() == io::ErrorKind::WriteZero => Err(Error::Failed(format!(
+                "the answer is over {MAX_ANSWER_CHARS} characters, and its format cannot be cut; ask for less or for \
+                 another format, or run `codegraph {}` in a terminal and send its output to a file",
+                self.command
+            ))),
+            result => {
+                let length = MAX_ANSWER_CHARS - room.len();
+                result.and_then(|()| Ok(out.write_all(&buffer[..length])?))
+            }
+        }
     }
 
     /// The answer for a remote caller, as a string.

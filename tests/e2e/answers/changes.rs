@@ -44,10 +44,11 @@ fn git(project: &Project, arguments: &[&str]) {
     Outcome::of(command.env("GIT_CONFIG_GLOBAL", "/dev/null"), "").ok();
 }
 
-fn committed_shop() -> Project {
-    let shop = shop();
-    [&["init", "-b", "main"][..], &["add", "."], &["commit", "-m", "Start"]].iter().for_each(|step| git(&shop, step));
-    shop
+fn committed(project: Project) -> Project {
+    [&["init", "-b", "main"][..], &["add", "."], &["commit", "-m", "Start"]]
+        .iter()
+        .for_each(|step| git(&project, step));
+    project
 }
 
 fn replace(project: &Project, path: &str, old: &str, new: &str) {
@@ -56,7 +57,7 @@ fn replace(project: &Project, path: &str, old: &str, new: &str) {
 
 #[test]
 fn diff_starts_from_the_symbols_that_changed() {
-    let shop = committed_shop();
+    let shop = committed(shop());
     assert_eq!(shop.run(&["diff"]).ok(), "Nothing has changed.\n");
     git(&shop, &["checkout", "-b", "work"]);
     replace(&shop, "shop/till.py", "charge(amount)", "charge(amount + 1)");
@@ -85,7 +86,7 @@ fn diff_takes_a_patch_where_there_is_no_repository() {
 #[cfg(unix)]
 #[test]
 fn diff_runs_no_program_that_the_repository_names() {
-    let shop = committed_shop();
+    let shop = committed(shop());
     shop.write(".gitattributes", "*.py filter=mark diff=mark\n");
     for key in ["filter.mark.clean", "diff.mark.textconv", "diff.external", "core.fsmonitor"] {
         git(&shop, &["config", key, "touch marker; cat"]);
@@ -93,4 +94,82 @@ fn diff_runs_no_program_that_the_repository_names() {
     replace(&shop, "pay/card.py", "return 0", "return 1");
     assert_has(&shop.run(&["diff"]).ok(), "Gift::charge");
     assert!(!shop.root.join("marker").exists());
+}
+
+#[test]
+fn a_deleted_file_selects_the_tests_of_its_importers() {
+    let project = committed(
+        Project::new(&[
+            ("lib.py", "def total():\n    pass\n"),
+            ("app.py", "import lib\n\ndef start():\n    lib.total()\n"),
+            ("tests/test_direct.py", "from lib import total\n\ndef test_it():\n    total()\n"),
+            ("tests/test_far.py", "from app import start\n\ndef test_it():\n    start()\n"),
+            ("tests/test_other.py", "def test_it():\n    lib = 1\n"),
+        ])
+        .indexed(),
+    );
+    std::fs::remove_file(project.root.join("lib.py")).unwrap();
+    let expected = ["tests/test_direct.py", "tests/test_far.py"];
+    assert_eq!(project.pipe(&["affected", "--stdin", "-q"], "lib.py\n").ok(), expected.join("\n") + "\n");
+    assert_eq!(project.run(&["diff", "--json"]).json()["affectedTests"], json!(expected));
+    assert_has(&project.run(&["diff"]).ok(), "tests/test_direct.py: uses what was removed");
+    let unknown = project.run(&["affected", "-q", "lib.md"]);
+    assert_has(&unknown.stderr, "warning: Unknown path `lib.md`");
+    assert_eq!(unknown.ok(), "");
+}
+
+#[test]
+fn diff_finds_the_users_of_a_renamed_method_in_any_language() {
+    let project = committed(
+        Project::new(&[
+            ("Box.java", "class Box {\n  public int weigh(int a) {\n    return a;\n  }\n}\n"),
+            ("Scale.java", "class Scale {\n  int weigh() { return 1; }\n  int read() { return weigh(); }\n}\n"),
+            ("test/CrateTest.java", "class CrateTest {\n  @Test void heavy() { new Box().weigh(1); }\n}\n"),
+            ("sum.c", "static int *tally(int a) {\n  return 0;\n}\nint main() { tally(1); }\n"),
+            ("door.ts", "export class Door {\n  async unlock(key: string) {\n  }\n}\n"),
+            ("hall.ts", "import { Door } from './door';\nnew Door().unlock('a');\n"),
+            ("load.js", "var fn = require(first);\nvar join = first.join;\nrequire(second).join();\n"),
+        ])
+        .indexed(),
+    );
+    replace(&project, "Box.java", "weigh", "measure");
+    replace(&project, "sum.c", "*tally", "*count");
+    replace(&project, "door.ts", "unlock", "open");
+    project.write("load.js", "var fn = require(third);\nfunction load(list) { list.join(); }\nrequire(second);\n");
+    let broken = "still used: tally sum.c:4, unlock hall.ts:2, weigh test/CrateTest.java:2\n";
+    let answer = project.run(&["diff"]).ok();
+    assert_has(&answer, broken);
+    assert_has(&answer, "test/CrateTest.java: uses what was removed");
+}
+
+#[test]
+fn a_range_must_end_at_the_files_as_they_are() {
+    let shop = committed(shop());
+    replace(&shop, "pay/card.py", "return 0", "return 1");
+    git(&shop, &["commit", "-am", "Charge for gifts"]);
+    shop.write("untracked.py", "def fresh():\n    pass\n");
+    assert_eq!(names(&shop.run(&["diff", "HEAD~1..main", "--json"]).json()["changedSymbols"]), ["Gift::charge"]);
+    replace(&shop, "shop/till.py", "return 1", "return 3");
+    assert_has(&shop.run(&["diff", "HEAD~1..HEAD"]).fails(), "the files differ from its end");
+}
+
+#[test]
+fn a_possible_call_ranks_above_a_distant_test() {
+    let shop = shop();
+    shop.write("tests/test_zoo.py", "def test_it(thing):\n    thing.charge(1)\n");
+    let answer = shop.run(&["affected", "pay/card.py"]).ok();
+    assert_has(&answer, "close to the change\n  tests/test_zoo.py: possibly calls Card::charge");
+}
+
+#[test]
+fn paths_may_be_relative_to_the_working_folder() {
+    let shop = shop();
+    let run = |arguments: &[&str]| Outcome::of(shop.command(arguments).current_dir(shop.root.join("shop")), "").ok();
+    for path in ["order.py", "shop/order.py", "../shop/order.py"] {
+        assert_has(&run(&["affected", "-q", path]), "tests/test_order.py");
+    }
+    assert_has(&run(&["node", "-f", "../pay/card.py"]), "class Gift");
+    assert_has(&run(&["deps", "../pay"]), "pay (2 files)");
+    assert!(run(&["overview", "."]).starts_with("shop: "));
+    assert!(!run(&["files", "."]).contains("card.py"));
 }

@@ -173,3 +173,24 @@ def respond(template): template.render()
         assert_has(&project.run(&["explore", question]).ok(), &format!("\n2 {hop}"));
     }
 }
+
+#[test]
+fn a_short_question_whose_own_words_are_absent_gets_no_source() {
+    let answer = shop().run(&["explore", "where is the redis pool of the bank account"]).ok();
+    assert_has(&answer, "no source is shown");
+    assert!(!answer.contains('\t'), "{answer}");
+}
+
+#[test]
+fn a_traceback_opens_with_the_function_that_raised() {
+    let project = Project::new(&[
+        ("app/jobs.py", "def outer():\n    inner()\n\n\ndef inner():\n    return 1 / 0\n"),
+        ("app/report.py", "def render():\n    print('Traceback (most recent call last):')\n"),
+    ])
+    .indexed();
+    let trace = "Traceback (most recent call last):\n  File \"/srv/app/jobs.py\", line 2, in outer\n  \
+                 File \"/srv/app/jobs.py\", line 6, in inner\nZeroDivisionError: division by zero";
+    let answer = project.run(&["explore", trace]).ok();
+    assert_has(&answer, "\napp/jobs.py\n5\tdef inner():");
+    assert!(!answer.contains("has the message"), "{answer}");
+}

@@ -24,7 +24,7 @@ fn a_bad_argument_is_named_and_a_number_is_clamped() {
         assert_eq!(result["isError"], true, "{result}");
         assert_has(result["content"][0]["text"].as_str().unwrap(), message);
     }
-    assert_has(&server.tool("search", json!({"query": "save", "limit": -4})), "… 3 more; limit=4");
+    assert_has(&server.tool("search", json!({"query": "save", "limit": -4})), "… more match; limit=50");
     assert_has(&server.tool("impact", json!({"symbol": "settle", "depth": 1e30})), "within 50 steps");
 }
 
@@ -175,4 +175,16 @@ fn an_updated_index_answers_as_a_fresh_one() {
     shop.run(&["index"]).ok();
     let mut server = shop.serve();
     assert_eq!(updated, questions.map(|(tool, key, text)| server.tool(tool, json!({key: text}))));
+}
+
+#[test]
+fn an_agent_gets_an_error_for_a_large_answer_that_cannot_be_cut() {
+    let code: String = (0..400).map(|index| format!("def step{index}():\n    pass\n")).collect();
+    let project = Project::new(&[("steps.py", &code)]).indexed();
+    let mut server = project.serve();
+    let result = server.call("export", json!({}));
+    assert_eq!(result["isError"], true);
+    assert_has(result["content"][0]["text"].as_str().unwrap(), "run `codegraph export` in a terminal");
+    assert_has(&server.tool("export", json!({"format": "dot"})), "digraph");
+    assert!(project.run(&["export"]).ok().len() > 60_000);
 }

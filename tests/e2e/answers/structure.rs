@@ -96,3 +96,52 @@ fn dead_spares_what_is_reached_without_its_name() {
     let project = Project::new(&[("a.js", script), ("b.py", class)]).indexed();
     assert_eq!(names(&project.run(&["dead", "--json"]).json()["dead"]), ["forgotten"]);
 }
+
+#[test]
+fn a_variant_for_another_platform_is_not_dead() {
+    let project = Project::new(&[
+        ("go.mod", "module example.com/app\n"),
+        ("main.go", "package main\n\nfunc main() { lock() }\n\nfunc forgotten() {}\n"),
+        ("lock_linux.go", "package main\n\nfunc lock() {}\n"),
+        ("lock_windows.go", "package main\n\nfunc lock() {}\n"),
+        ("main.rs", "#[cfg(unix)]\nfn pause() {}\n#[cfg(windows)]\nfn pause() {}\nfn main() { pause() }\n"),
+        ("Box.java", "public class Box {\n  private Object readResolve() { return this; }\n}\n"),
+    ])
+    .indexed();
+    let dead = project.run(&["dead"]).ok();
+    assert_has(&dead, "forgotten");
+    assert!(["lock", "pause", "readResolve"].iter().all(|name| !dead.contains(name)), "{dead}");
+    assert_has(&project.run(&["callers", "lock_windows.go::lock"]).ok(), "under its variant at lock_linux.go:3");
+}
+
+#[test]
+fn a_front_file_offers_what_it_exports_again() {
+    let project = Project::new(&[
+        (
+            "ts/index.ts",
+            "export * from './all';\nexport {\n  picked,\n} from './some';\nimport { hidden } from './some';\n",
+        ),
+        ("ts/all.ts", "export * from './deep';\n"),
+        ("ts/deep.ts", "export function deep() {}\n"),
+        ("ts/some.ts", "export function picked() {}\nexport function hidden() {}\n"),
+        ("py/__init__.py", "from .core import Client as Client\n"),
+        ("py/core.py", "class Client: pass\nclass Other: pass\n"),
+        ("src/lib.rs", "mod walk;\npub use walk::*;\n"),
+        ("src/walk.rs", "pub struct Walk;\nimpl Iterator for Walk { type Item = u8; }\n"),
+    ])
+    .indexed();
+    for (file, expected) in [
+        ("ts/index.ts", &["deep", "picked"][..]),
+        ("py/__init__.py", &["Client"]),
+        ("src/lib.rs", &["Walk"]),
+        ("src/walk.rs", &["Walk"]),
+    ] {
+        for (tool, key) in [("deps", "exports"), ("overview", "publicApi")] {
+            let answer = project.run(&[tool, file, "--json"]).json();
+            let mut found = names(&answer[key]);
+            found.sort_unstable();
+            assert_eq!(found, expected, "{tool} {file}");
+        }
+    }
+    assert_has(&project.run(&["overview", "py/__init__.py"]).ok(), "py/core.py:1 class Client");
+}

@@ -16,7 +16,7 @@ fn search_finds_names_however_they_are_written() {
     assert_eq!(first("charge path:gateway"), "Gateway::charge");
     assert_eq!(first("kind:class name:rush"), "RushOrder");
     assert_eq!(shop.run(&["query", "zebra", "--json"]).json(), json!([]));
-    assert_has(&shop.run(&["query", "save", "--limit", "1"]).ok(), "… 3 more; --limit 4 shows them");
+    assert_has(&shop.run(&["query", "save", "--limit", "1"]).ok(), "… more match; --limit 50 shows more");
     assert_has(&shop.run(&["query", "Cart lang:go"]).ok(), "No symbol passes the filters");
     assert_has(&shop.run(&["query", "Cart", "--kind", "klass"]).fails(), "`kind` must be");
 }
@@ -144,4 +144,11 @@ fn a_member_that_its_class_mentions_does_not_affect_all_users_of_the_class() {
     let source = "class Model:\n    def save(self): pass\n    save.writes = True\nclass Page(Model): pass\n";
     let found = Project::new(&[("a.py", source)]).indexed().run(&["impact", "save", "--json"]).json();
     assert_eq!(names(&found["affected"]), ["Model::save", "Model"]);
+}
+
+#[test]
+fn a_field_and_a_method_of_one_name_are_kept_apart() {
+    let code = "struct Entry {\n    path: u8,\n}\nimpl Entry {\n    fn path(&self) -> u8 { self.path }\n}\n";
+    let project = Project::new(&[("lib.rs", code)]).indexed();
+    assert_has(&project.run(&["callers", "Entry::path"]).ok(), "has 2 definitions");
 }

@@ -55,6 +55,10 @@ const MAX_WORDS: usize = 200;
 /// The share of a question's worth that must be in words that the project lacks, for it to go unanswered.
 const FOREIGN_SHARE: f32 = 0.7;
 
+/// The same share for a question of at most so many words to get names and no source.
+const DOUBTFUL_SHARE: f32 = 0.5;
+const SHORT_WORDS: usize = 6;
+
 impl<'a> Question<'a> {
     pub fn read(view: &View, text: &'a str, weights: &Weights) -> Self {
         let text = text.trim();
@@ -175,6 +179,15 @@ impl<'a> Question<'a> {
 
     /// Whether the question is about something else than this project: it names nothing, and its words are not there.
     pub fn is_foreign(&self) -> bool {
+        self.lacks(FOREIGN_SHARE)
+    }
+
+    /// Whether the question is short and the project lacks the words that set it apart, so that any match is a guess.
+    pub fn is_doubtful(&self) -> bool {
+        self.words.len() <= SHORT_WORDS && self.absent().len() >= 2 && self.lacks(DOUBTFUL_SHARE)
+    }
+
+    fn lacks(&self, share: f32) -> bool {
         let is_anchored = self.mentions.iter().any(|mention| mention.is_code && !mention.ids.is_empty());
         let worth = |word: &Word<'_>| if word.is_whole { 0.0 } else { word.stress * word.rarity };
         let absent: f32 =
@@ -182,7 +195,7 @@ impl<'a> Question<'a> {
         !is_anchored
             && self.frames.is_empty()
             && self.files.is_empty()
-            && absent > FOREIGN_SHARE * self.words.iter().map(worth).sum::<f32>()
+            && absent > share * self.words.iter().map(worth).sum::<f32>()
     }
 
     /// The words that the project has nowhere.

@@ -132,8 +132,9 @@ pub(super) fn messages(text: &str) -> Vec<&str> {
         line.match_indices(": ").find(|&(at, _)| is_label(&line[..at])).map(|(at, _)| &line[at + 2..])
     });
     let quoted = text.lines().flat_map(|line| line.split(['"', '“', '”', '`']).skip(1).step_by(2));
+    let title = text.lines().next().filter(|line| !line.contains("(most recent call last)"));
     let mut found: Vec<&str> = Vec::new();
-    for message in after_label.chain(quoted).chain(text.lines().next()).map(str::trim) {
+    for message in after_label.chain(quoted).chain(title).map(str::trim) {
         let is_sentence = message.len() <= MAX_MESSAGE_BYTES && (2..60).contains(&message.split_whitespace().count());
         if is_sentence && found.len() < MAX_MESSAGES && !found.contains(&message) {
             found.push(message);

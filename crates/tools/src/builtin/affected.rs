@@ -4,12 +4,13 @@ use codegraph_facts::{FileId, NodeKind};
 use codegraph_index::{NodeId, View};
 use codegraph_query::affected::{Affected, Reason, Test, affected};
 use codegraph_query::paths;
+use codegraph_query::removed::users_of_missing;
 use serde_json::{Value, json};
 
 use super::MAX_DEPTH;
 use super::files::glob;
 use crate::subject::unknown_path;
-use crate::text::{count, note_partial};
+use crate::text::{count, note_partial, quoted};
 use crate::{Call, Error, Position, Tool, arguments, say};
 
 pub static TOOL: Tool = Tool {
@@ -55,8 +56,12 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     changed.sort_by_key(|&file| view.path(file));
     changed.dedup();
     let symbols: Vec<NodeId> = changed.iter().flat_map(|&file| view.nodes_of(file)).map(|node| node.id).collect();
+    // A path that the index lacks may be a file that was deleted or renamed.
+    let (missing, users): (Vec<_>, Vec<_>) =
+        unknown.iter().map(|&path| (path, users_of_missing(view, path))).filter(|entry| !entry.1.is_empty()).unzip();
+    let broken: Vec<NodeId> = users.iter().flatten().flat_map(|&file| view.nodes_of(file)).map(|it| it.id).collect();
     let is_test = filter.as_deref().map(|pattern| glob("filter", pattern)).transpose()?;
-    let found = affected(view, &symbols, depth, is_test.as_ref().map(|is_test| is_test as _));
+    let found = affected(view, &symbols, &broken, depth, is_test.as_ref().map(|is_test| is_test as _));
     let test_paths = || found.tests.iter().map(|test| view.path(test.file)).collect::<Vec<_>>();
     if call.request.json {
         return call.json(&json!({
@@ -67,18 +72,26 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
             "unknownFiles": unknown,
         }));
     }
-    if quiet {
-        return call.text(&test_paths().join("\n"));
-    }
-    if given.is_empty() {
+    if given.is_empty() && !quiet {
         return call.text("No files were given. Name the changed files, or pipe them in with --stdin.");
     }
     let mut out = String::new();
-    unknown.iter().take(10).for_each(|path| say!(out, "{}", unknown_path(view, path)));
+    for path in unknown.iter().take(10) {
+        match missing.iter().position(|other| other == path) {
+            Some(at) => {
+                say!(out, "{} is not in the index, but is used by {}.", quoted(path), count(users[at].len(), "file"))
+            }
+            None => say!(out, "{}", unknown_path(view, path)),
+        }
+    }
     if unknown.len() > 10 {
         say!(out, "… and {} more unknown paths", unknown.len() - 10);
     }
-    if !changed.is_empty() {
+    if quiet {
+        call.warn(&out);
+        return call.text(&test_paths().join("\n"));
+    }
+    if !changed.is_empty() || !broken.is_empty() {
         describe(&mut out, view, &found, &format!("{} lists all", call.spell("quiet", true)));
         note_partial(&mut out, view, changed);
     }
@@ -106,6 +119,8 @@ pub(super) fn describe(out: &mut String, view: &View, found: &Affected, to_get_a
 fn reason(view: &View, test: &Test) -> String {
     match test.reason {
         Reason::Changed => "was changed".to_owned(),
+        Reason::Broken => "uses what was removed".to_owned(),
+        Reason::MayCall(id) => format!("possibly calls {}", view.qualified_name(id)),
         Reason::Uses(id) => format!("uses {}", view.qualified_name(id)),
         Reason::MayRun(id) => format!("may run {} by dispatch", view.qualified_name(id)),
         Reason::NamedAfter(file) => format!("is named after {}", view.path(file)),

@@ -183,6 +183,8 @@ fn describe(
             Some(reason) => say!(*out, "It may still be live: {reason}."),
             None => say!(*out, "Nothing else names it either, so it may be dead code."),
         }
+    } else if let Some(other) = dead::used_variant(view, id).filter(|other| !definition.roots.contains(other)) {
+        say!(*out, "More uses are listed under its variant at {}.", location(view, other));
     }
 }
 

@@ -7,6 +7,7 @@ use codegraph_facts::{EdgeKind, FileId, SymbolFlags};
 use codegraph_index::{NodeId, View};
 use codegraph_query::deps::FileGraph;
 use codegraph_query::lookup::is_package_level;
+use codegraph_query::outline::{reexports, stands_alone};
 use codegraph_query::{Role, paths};
 use serde_json::{Value, json};
 
@@ -59,8 +60,11 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         }
         let is_export = node.flags.contains(SymbolFlags::EXPORTED) && !node.flags.contains(SymbolFlags::TEST);
         exports.extend(
-            (is_export && exported_name(view, node.id).is_some() && is_package_level(view, node.id)).then_some(node.id),
+            (is_export && exported_name(view, node.id).is_some() && stands_alone(view, node.id)).then_some(node.id),
         );
+    }
+    if let [file] = files[..] {
+        exports.extend(reexports(view, file));
     }
     let graph =
         FileGraph::new(view, view.files().iter().map(|file| file.id).collect(), |kind| kind == EdgeKind::Imports);

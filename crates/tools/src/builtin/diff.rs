@@ -6,6 +6,7 @@ use codegraph_query::affected::affected;
 use codegraph_query::impact::dependents;
 use codegraph_query::patch::{self, Change};
 use codegraph_query::paths;
+use codegraph_query::removed::{removed_but_used, users_of_missing};
 use serde_json::{Value, json};
 
 use super::{MAX_DEPTH, MAX_LIMIT};
@@ -67,15 +68,18 @@ pub fn report(
             None => others.push(change.path.as_str()),
         }
     }
-    let removed = patch::removed_but_used(view, changes);
-    let (users, tests) = (dependents(view, &touched, depth), affected(view, &touched, TEST_DEPTH, None));
+    let removed = removed_but_used(view, changes);
+    let importers = deleted.iter().flat_map(|path| users_of_missing(view, &paths::normalize(path)));
+    let importers = importers.flat_map(|file| view.nodes_of(file)).map(|node| node.id);
+    let broken: Vec<NodeId> = removed.iter().map(|it| it.source).chain(importers).collect();
+    let (users, tests) = (dependents(view, &touched, depth), affected(view, &touched, &broken, TEST_DEPTH, None));
     if call.request.json {
         return call.json(&json!({
             "changedFiles": changes.iter().map(|change| &change.path).collect::<Vec<_>>(),
             "deletedFiles": deleted,
             "changedSymbols": Brief::all(view, touched),
             "dependents": Brief::all(view, users.iter().map(|it| it.id)),
-            "removedButUsed": removed.iter().map(|&(name, file, line)| json!({"name": name, "filePath": view.path(file), "line": line})).collect::<Value>(),
+            "removedButUsed": removed.iter().map(|it| json!({"name": it.name, "filePath": view.path(it.file), "line": it.line})).collect::<Value>(),
             "affectedTests": tests.tests.iter().map(|test| view.path(test.file)).collect::<Vec<_>>(),
             "tests": super::affected::shape(view, &tests),
         }));
@@ -101,11 +105,13 @@ pub fn report(
         }
     }
     if !removed.is_empty() {
-        let sites = some(&removed, limit, |&(name, file, line)| format!("{name} {}:{line}", view.path(file)));
+        let sites = some(&removed, limit, |it| format!("{} {}:{}", it.name, view.path(it.file), it.line));
         say!(out, "No longer defined, but still used: {sites}");
     }
     if !touched.is_empty() {
         super::impact::describe(&mut out, call, &users, limit, true);
+    }
+    if !touched.is_empty() || !deleted.is_empty() || !broken.is_empty() {
         super::affected::describe(&mut out, view, &tests, "the JSON form lists all");
     }
     note_partial(&mut out, view, touched.iter().map(|&id| view.node(id).file));

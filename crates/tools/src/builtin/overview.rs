@@ -139,7 +139,9 @@ fn api(out: &mut String, view: &View, files: &[FileId], room: usize) {
         files.iter().map(|&file| paths::folder(view.path(file))).reduce(paths::common_folder).unwrap_or_default();
     let is_roomy = surface.len() * 150 < room;
     let line = |&id: &NodeId| {
-        let at = if files.len() == 1 {
+        let at = if files.len() == 1 && files[0] != view.node(id).file {
+            location(view, id)
+        } else if files.len() == 1 {
             format!(":{}", { view.symbol(id).name_line })
         } else {
             location(view, id)[shared.len()..].trim_start_matches('/').to_owned()

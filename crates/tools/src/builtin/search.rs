@@ -33,7 +33,7 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let Arguments { query, kind, limit } = Arguments::read(call)?;
     let view = call.project.view;
     let (text, filter) = parse(call, &query, kind.as_deref())?;
-    let found = search(view, &text, &filter, limit);
+    let found = search(view, &text, &filter, limit + 1);
     let shown = &found[..limit.min(found.len())];
     if call.request.json {
         let score = |score: f32| (f64::from(score) * 100.0).round() / 100.0;
@@ -60,7 +60,8 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         }
     }
     if found.len() > limit {
-        say!(out, "… {} more; {} shows them", found.len() - limit, call.spell("limit", found.len().min(MAX_LIMIT)));
+        // The search stops at the first kind of match that fills the list, so the rest are not counted.
+        say!(out, "… more match; {} shows more", call.spell("limit", (5 * limit).clamp(50, MAX_LIMIT)));
     }
     if found.first().is_none_or(|best| best.how == Match::Near) {
         note_gaps(&mut out, view, &text, None);

@@ -51,6 +51,12 @@ pub fn explore(view: &View, question: &Question<'_>, weights: &Weights, budget: 
     let pack = Pack::new(view, question, weights, sources, budget.chars.saturating_sub(NOTES_CHARS), budget.files);
     let mut draft =
         Draft { view, question, weights, ranked: &ranked, pack, order: None, left: Vec::new(), hops: Vec::new() };
+    if question.is_doubtful() && question.intent != Intent::Names {
+        topic::list_suspects(&mut out, &draft);
+        say!(out, "These are weak matches, so no source is shown; node shows one.");
+        note_skipped(&mut out, view, is_production);
+        return Exploration { text: out, ..Exploration::default() };
+    }
     match question.intent {
         Intent::Flow if flow::write(&mut out, &mut draft) => {}
         Intent::Flow if question.only_names().is_some() && names::write(&mut out, &mut draft) => {}
@@ -60,7 +66,9 @@ pub fn explore(view: &View, question: &Question<'_>, weights: &Weights, budget: 
 
     let mut excerpts = std::mem::take(&mut draft.pack.excerpts);
     if let Some(order) = &draft.order {
-        excerpts.sort_by_key(|it| (order.iter().position(|&file| file == it.file), it.lines[0]));
+        // The function in which a program stopped is read first, wherever its file has it.
+        let stop = ranked.first().filter(|_| !question.frames.is_empty()).map(|best| best.id);
+        excerpts.sort_by_key(|it| (order.iter().position(|&file| file == it.file), Some(it.id) != stop, it.lines[0]));
     }
     let mut previous: Option<&Excerpt> = None;
     for excerpt in &excerpts {

@@ -1,5 +1,6 @@
 //! A bug report, task or topic: up to five suspects, each with its reason.
 
+use codegraph_facts::FileId;
 use codegraph_index::View;
 use codegraph_query::pack::by_file;
 use codegraph_query::question::Question;
@@ -15,6 +16,14 @@ const MAX_SUSPECTS: usize = 5;
 const MIN_LIKELIHOOD: f32 = 0.0005;
 
 pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) {
+    draft.order = Some(list_suspects(out, draft));
+    draft.pay_for(out);
+    draft.pack.is_by_file = true;
+    draft.left = draft.pack.fill(draft.ranked);
+}
+
+/// Returns all the ranked files, likeliest first.
+pub(super) fn list_suspects(out: &mut String, draft: &Draft<'_>) -> Vec<FileId> {
     let (view, question) = (draft.view, draft.question);
     let files = by_file(view, draft.ranked, draft.weights);
     say!(*out, "Likeliest places");
@@ -32,10 +41,7 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) {
             reason(view, question, best)
         );
     }
-    draft.pay_for(out);
-    draft.pack.is_by_file = true;
-    draft.left = draft.pack.fill(draft.ranked);
-    draft.order = Some(files.iter().map(|entry| entry.0).collect());
+    files.iter().map(|entry| entry.0).collect()
 }
 
 /// Why a symbol is in an answer.
