@@ -1,6 +1,6 @@
 import { fromDrop } from "codegraph-wasm";
 import { CircleAlert, CircleCheck, X } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { isNative } from "../backend";
 import { notice, openDropped, opening, project } from "../session";
 import { Indexing } from "./Indexing";
@@ -31,7 +31,8 @@ export function App() {
 /** The whole window takes a drop. It tells whether files are being dragged over it. */
 function useDrop(): boolean {
   const [depth, setDepth] = useState(0);
-  useEffect(() => {
+  // An ordinary effect comes a frame late, and the browser would open a file that is dropped before then.
+  useLayoutEffect(() => {
     if (isNative) return;
     const on = (type: "dragenter" | "dragover" | "dragleave" | "drop", action?: (data: DataTransfer) => void) =>
       addEventListener(type, (event) => {

@@ -1,5 +1,5 @@
 import { Search } from "lucide-preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Badge, Name } from "../panes/Badge";
 import { type Brief, useView } from "../views";
 
@@ -34,7 +34,7 @@ export function SearchBox({ label, isMain, onChoose }: Props) {
     if (results?.[active]) choose(results[active]);
   });
   useEffect(() => document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isMain) return input.current?.focus();
     const focus = (event: KeyboardEvent) => {
       const isTyping = (event.composedPath()[0] as Element).matches("input, textarea");
