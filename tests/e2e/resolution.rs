@@ -168,3 +168,31 @@ fn line_ends_and_encodings_do_not_change_the_graph() {
         }
     }
 }
+
+#[test]
+fn each_app_resolves_an_alias_through_its_own_configuration() {
+    let config = |library: &str| format!(r#"{{ "compilerOptions": {{ "paths": {{ "money": ["../{library}"] }} }} }}"#);
+    let (user, library) = ("import { price } from 'money';\nprice();", "export function price() {}");
+    let project = Project::new(&[
+        ("shop/tsconfig.json", &config("euro")),
+        ("admin/tsconfig.json", &config("dollar")),
+        ("shop/a.ts", user),
+        ("admin/a.ts", user),
+        ("euro.ts", library),
+        ("dollar.ts", library),
+    ]);
+    let graph = Graph::of(&project.indexed());
+    assert_eq!(graph.mismatches("shop/a.ts", 2, "euro.ts:price"), [""; 0]);
+    assert_eq!(graph.mismatches("admin/a.ts", 2, "dollar.ts:price"), [""; 0]);
+}
+
+#[test]
+fn a_syntax_error_costs_only_its_own_statement() {
+    let project = Project::new(&[
+        ("a.py", "def first(): pass\ndef broken():\n    sum = = 1\ndef last(): first()\n"),
+        ("a.ts", "function first() {}\nfunction broken() {\n  let sum = ; }\nfunction last() { first(); }\n"),
+    ]);
+    let graph = Graph::of(&project.indexed());
+    assert_eq!(graph.mismatches("a.py", 4, "a.py:first"), [""; 0]);
+    assert_eq!(graph.mismatches("a.ts", 4, "a.ts:first"), [""; 0]);
+}
