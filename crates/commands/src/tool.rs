@@ -80,8 +80,9 @@ pub fn run(app: &App, tool: &Tool, matches: &ArgMatches) -> Result<()> {
 
 /// Makes the paths that exist from the working folder relative to the root, as tools take them.
 fn rebase_paths(arguments: &mut Map<String, Value>, root: &Path, piped: bool) -> Option<()> {
-    let here = std::env::current_dir().and_then(std::fs::canonicalize).ok()?;
-    let inside = here.strip_prefix(root.canonicalize().ok()?).ok().filter(|inside| *inside != Path::new(""))?;
+    // Both are free of links already, and WASI has no call that would make them so.
+    let here = std::env::current_dir().ok()?;
+    let inside = here.strip_prefix(root).ok().filter(|inside| *inside != Path::new(""))?;
     for (_, value) in arguments.iter_mut().filter(|(name, _)| PATH_ARGUMENTS.contains(&name.as_str())) {
         let values = match value {
             Value::Array(values) => &mut values[..],
