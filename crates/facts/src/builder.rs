@@ -99,11 +99,6 @@ impl FactsBuilder {
         self.exprs[id.index()] = StoredExpr::encode(expr);
     }
 
-    /// The id that the next expression will get.
-    pub fn next_expr(&self) -> ExprId {
-        ExprId::at(self.exprs.len())
-    }
-
     pub fn list(&mut self, items: &[ExprId]) -> List {
         if items.is_empty() {
             return List::EMPTY;

@@ -19,8 +19,8 @@ pub enum Expr {
     Member(ExprId, Text, Space),
     /// A declaration of this file.
     Decl(DeclId),
-    /// What an import string names, as seen from a scope.
-    Module(Text, DeclId),
+    /// What an import string names.
+    Module(Text),
     /// The receiver inside a type or an extension.
     This(DeclId),
     /// The receiver, seen as its supertypes.
@@ -115,7 +115,7 @@ macro_rules! encoding {
 }
 
 encoding! {
-    0 Unknown, 1 Null, 2 Builtin(a, b), 3 Name(a, b, space), 4 Member(a, b, space), 5 Decl(a), 6 Module(a, b),
+    0 Unknown, 1 Null, 2 Builtin(a, b), 3 Name(a, b, space), 4 Member(a, b, space), 5 Decl(a), 6 Module(a),
     7 This(a), 8 Super(a), 9 Generic(a, b), 10 Call(a, b), 11 Construct(a, b), 12 Apply(a, b), 13 Instance(a),
     14 TypeOf(a), 15 Index(a), 16 Element(a), 17 Await(a), 18 Unwrap(a), 19 Tuple(a), 20 Part(a, b),
     21 Payload(a, b), 22 Either(a), 23 Both(a), 24 Expected(a, b), 25 Parameter(a, b), 26 Inferred(a),

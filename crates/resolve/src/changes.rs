@@ -144,7 +144,7 @@ impl<'a> Tracer<'a> {
             Expr::Builtin(name, arguments) => (text, list) = (name, arguments),
             Expr::Name(name, scope, space) => (text, decl, number) = (name, Some(scope), space.bits().into()),
             Expr::Member(of, name, space) => (text, operand, number) = (name, Some(of), space.bits().into()),
-            Expr::Module(name, scope) => (text, decl) = (name, Some(scope)),
+            Expr::Module(name) => text = name,
             Expr::Decl(id) | Expr::This(id) | Expr::Super(id) => decl = Some(id),
             Expr::Generic(id, index) => (decl, number) = (Some(id), index),
             Expr::Call(of, items) | Expr::Construct(of, items) | Expr::Apply(of, items) => {

@@ -219,7 +219,7 @@ impl Walker<'_> {
     /// What an import string names.
     pub fn module(&mut self, specifier: &str) -> ExprId {
         let specifier = self.facts.intern(specifier);
-        self.add(Expr::Module(specifier, self.scope()))
+        self.add(Expr::Module(specifier))
     }
 
     /// A use of a name. That of a local variable is not a reference to any symbol.

@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
             Expr::Decl(id) => self.single(file.def(id).found()),
             Expr::Generic(owner, index) => self.type_of(Value::Param(Param { owner: file.def(owner), index })),
             Expr::Name(name, scope, space) => self.look_up(file.def(scope), file.facts.name(name), space),
-            Expr::Module(specifier, _) => self.import(file, file.facts.name(specifier)),
+            Expr::Module(specifier) => self.import(file, file.facts.name(specifier)),
             Expr::Member(object, name, space) => {
                 let (receiver, name) = (self.value(file, object), file.facts.name(name));
                 match (file.facts.expr(object), receiver) {
