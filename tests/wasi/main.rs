@@ -1,28 +1,43 @@
-//! The WASI build under wasmtime, beside the native binary. `cargo xtask wasm wasi` and `cargo build` come first.
+//! The WASI builds under wasmtime, and the edge indexer, beside the native binary. `cargo xtask wasm` and `cargo build` come first.
 
 #![cfg(unix)]
 
 #[path = "../e2e/harness.rs"]
 mod harness;
 
+mod component;
+mod edge;
+mod replicas;
+mod server;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use harness::{Outcome, Project, SHOP, assert_has, fixtures};
 use serde_json::{Value, json};
-use wasmtime::{Config, Engine, Linker, Module, OptLevel, Store};
+use wasmtime::{Cache, CacheConfig, Config, Engine, Linker, Module, OptLevel, Store};
 use wasmtime_wasi::cli::{InputFile, OutputFile};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{FsPerms, I32Exit, WasiCtxBuilder, p1};
 
-static MODULE: LazyLock<Module> = LazyLock::new(|| {
-    // The limits stay at wasmtime's defaults, which are what users run with.
-    let engine = Engine::new(Config::new().cranelift_opt_level(OptLevel::None)).unwrap();
-    let path = harness::binary().ancestors().nth(2).unwrap().join("wasi/codegraph.wasm");
-    Module::from_file(&engine, path).expect("run `cargo xtask wasm wasi` first")
+/// The limits stay at wasmtime's defaults, which are what users run with.
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+    let mut place = CacheConfig::new();
+    place.with_directory(target("tmp/compiled"));
+    Engine::new(Config::new().cranelift_opt_level(OptLevel::None).cache(Some(Cache::new(place).unwrap()))).unwrap()
 });
+
+static MODULE: LazyLock<Module> = LazyLock::new(|| {
+    Module::from_file(&ENGINE, target("wasi/codegraph.wasm")).expect("run `cargo xtask wasm wasi` first")
+});
+
+/// A path in cargo's target folder.
+fn target(path: &str) -> PathBuf {
+    harness::binary().ancestors().nth(2).unwrap().join(path)
+}
 
 /// What `wasmtime run --dir . codegraph.wasm ARGUMENTS` sets up.
 fn sandbox(project: &Project, access: FsPerms, arguments: &[&str]) -> WasiCtxBuilder {
@@ -120,6 +135,19 @@ fn a_native_snapshot_is_read() {
     let elsewhere = Project::new(&[]);
     elsewhere.write("shop.codegraph", project.command(&["export", "--format", "snapshot"]).output().unwrap().stdout);
     assert_eq!(run(&elsewhere, &["export", "--snapshot", "shop.codegraph"]).ok(), project.run(&["export"]).ok());
+}
+
+#[test]
+fn an_archive_is_a_project() {
+    let (native, elsewhere) = (Project::new(SHOP).indexed(), Project::new(&[]));
+    for (name, archive) in [("shop.zip", server::zip(SHOP)), ("shop.tgz", server::tar_gz(SHOP))] {
+        elsewhere.write(name, &archive);
+        assert_eq!(run(&elsewhere, &["export", "--path", name]).ok(), native.run(&["export"]).ok());
+        assert_has(&run(&elsewhere, &["status", name]).ok(), "2 files");
+        elsewhere.write(name, &archive[..archive.len() / 2]);
+        assert_has(&run(&elsewhere, &["files", "--path", name]).fails(), "the archive");
+    }
+    assert!(!elsewhere.root.join(".codegraph").exists());
 }
 
 #[test]

@@ -1,10 +1,12 @@
-/** What the app asks its questions of: an index in this tab, or the native one behind `codegraph ui`. */
+/** What the app asks its questions of: an index in this tab, the native one behind `codegraph ui`, or a hosted one. */
 
 import type { CodeGraph } from "codegraph-wasm";
 
 export type Backend = Pick<CodeGraph, "json" | "text" | "save" | "close">;
 
-export const isNative = document.querySelector("meta[name=codegraph-host]")?.getAttribute("content") === "native";
+const host = document.querySelector("meta[name=codegraph-host]")?.getAttribute("content");
+export const isNative = host === "native";
+export const isEdge = host === "edge";
 
 /** The page's own address holds the token, so every relative request carries it. */
 export const nativeBackend: Backend = {
@@ -14,9 +16,12 @@ export const nativeBackend: Backend = {
   close() {},
 };
 
+export function posting(body: object): RequestInit {
+  return { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+}
+
 async function post(path: string, body: object): Promise<Response> {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, request).catch(() => {
+  const response = await fetch(`api/${path}`, posting(body)).catch(() => {
     throw new Error("`codegraph ui` has stopped. Run it again and open the address that it prints");
   });
   if (!response.ok) throw new Error(await response.text());

@@ -2,8 +2,9 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { CodeGraph, type Dropped, type Folder, type Progress, type Report } from "codegraph-wasm";
-import { type Backend, isNative, nativeBackend } from "./backend";
+import { type Backend, isEdge, isNative, nativeBackend } from "./backend";
 import { count, sentence } from "./format";
+import { hostedBackend, hostedId, title } from "./hosted";
 import { keepOffline } from "./offline";
 import { findRecent, forget, loadRecents, remember } from "./recents";
 import { go, route } from "./route";
@@ -75,7 +76,32 @@ export function openSample(): void {
   open("codegraph", fetchSample, true);
 }
 
+/** Does nothing for a project that is not on this page's server, and says whether it is. */
+export function openHosted(name: string): boolean {
+  const id = isEdge && hostedId(name);
+  if (!id) return false;
+  const backend = hostedBackend(id);
+  const cancel = () => {
+    opening.value = undefined;
+  };
+  const settle = (show: () => void) => opening.peek()?.cancel === cancel && batch(() => [show(), cancel()]);
+  opening.value = { name: title(name), cancel };
+  backend.json<Summary>("view_summary").then(
+    (summary) =>
+      settle(() => {
+        loaded.peek()?.backend.close();
+        loaded.value = { name, backend, summary };
+      }),
+    (error) =>
+      settle(() => {
+        notice.value = { tone: "error", text: `Cannot open ${title(name)}: ${sentence(error)}` };
+      }),
+  );
+  return true;
+}
+
 function reopen(name: string): void {
+  if (openHosted(name)) return;
   const stored = async () => {
     const recent = await findRecent(name);
     if (!recent) throw new Error("this browser does not keep it. Drop its folder again");
@@ -161,7 +187,7 @@ export async function download({ name, backend }: Project, format: "snapshot" | 
   try {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(await backend.save(format));
-    link.download = `${name}.${format === "snapshot" ? "codegraph" : format}`;
+    link.download = `${title(name)}.${format === "snapshot" ? "codegraph" : format}`;
     link.click();
     URL.revokeObjectURL(link.href);
   } catch (error) {

@@ -23,16 +23,24 @@ pub const MAX_ENTRIES: usize = 500_000;
 /// Ignore and settings files are held before anything is known to count, so they have a limit of their own.
 const MAX_RULE_BYTES: u64 = 32_000_000;
 
+/// What a caller allows, where that is less than what an archive may always be.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Of all members, whether they count or not.
+    pub unpacked_bytes: u64,
+    pub entries: usize,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the archive is damaged: {0}")]
     Damaged(#[from] io::Error),
     #[error("the archive cannot be read: {0}")]
     Zip(#[from] zip::result::ZipError),
-    #[error("the archive unpacks to more than the limit of {} MB", .0 / 1_000_000)]
+    #[error("the archive unpacks to more than the limit of {} MB", *.0 as f64 / 1e6)]
     TooLarge(u64),
-    #[error("the archive has more than the limit of {MAX_ENTRIES} entries")]
-    TooManyEntries,
+    #[error("the archive has more than the limit of {0} entries")]
+    TooManyEntries(usize),
 }
 
 /// The files of an archive, less the one folder that they are usually all in. Links are left out.
@@ -44,8 +52,12 @@ pub struct Archive {
 
 impl Archive {
     pub fn unpack(bytes: &[u8]) -> Result<Self, Error> {
+        Self::unpack_within(bytes, Limits { unpacked_bytes: u64::MAX, entries: MAX_ENTRIES })
+    }
+
+    pub fn unpack_within(bytes: &[u8], limits: Limits) -> Result<Self, Error> {
         let (mut names, mut rule_bytes) = (Vec::new(), 0);
-        each_member(bytes, |mut member| {
+        each_member(bytes, limits, |mut member| {
             let content = if is_rule_file(&member.path) { read(&mut member)? } else { Vec::new() };
             rule_bytes += content.len() as u64;
             names.push((member.path, member.size, content));
@@ -64,7 +76,7 @@ impl Archive {
         }
         // Many members may have one path, so what is really read is counted too.
         let mut room = MAX_SOURCE_BYTES;
-        each_member(bytes, |mut member| {
+        each_member(bytes, limits, |mut member| {
             let path = member.path[top.len()..].to_owned();
             if wanted.get(&path) == Some(&member.size) {
                 room = room.checked_sub(member.size).ok_or(Error::TooLarge(MAX_SOURCE_BYTES))?;

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::{Error, MAX_ENTRIES, MAX_UNPACKED_BYTES};
+use crate::{Error, Limits, MAX_ENTRIES, MAX_UNPACKED_BYTES};
 
 /// No file system allows a longer one.
 const MAX_PATH_BYTES: usize = 4096;
@@ -23,17 +23,24 @@ pub fn is_archive(start: &[u8]) -> bool {
     start.starts_with(ZIP) || start.starts_with(GZIP) || start.get(257..262) == Some(b"ustar")
 }
 
-pub fn each_member(bytes: &[u8], mut found: impl FnMut(Member<'_>) -> Result<(), Error>) -> Result<(), Error> {
+pub fn each_member(
+    bytes: &[u8],
+    limits: Limits,
+    mut found: impl FnMut(Member<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let most_entries = limits.entries.min(MAX_ENTRIES);
     let mut offer = |name: &str, size, content: &mut dyn Read| {
         plain_path(name).map_or(Ok(()), |path| found(Member { path, size, content }))
     };
     if bytes.starts_with(ZIP) {
         let mut zip = zip::ZipArchive::new(Cursor::new(bytes))?;
-        if zip.len() > MAX_ENTRIES {
-            return Err(Error::TooManyEntries);
+        if zip.len() > most_entries {
+            return Err(Error::TooManyEntries(most_entries));
         }
+        let mut room = limits.unpacked_bytes;
         for index in 0..zip.len() {
             let mut file = zip.by_index(index)?;
+            room = room.checked_sub(file.size()).ok_or(Error::TooLarge(limits.unpacked_bytes))?;
             if file.is_file() {
                 let name = file.name()?.into_owned();
                 offer(&name, file.size(), &mut file)?;
@@ -43,14 +50,27 @@ pub fn each_member(bytes: &[u8], mut found: impl FnMut(Member<'_>) -> Result<(),
     }
     let stream: Box<dyn Read> =
         if bytes.starts_with(GZIP) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-    let mut tar = tar::Archive::new(stream.take(MAX_UNPACKED_BYTES));
+    let most_bytes = limits.unpacked_bytes.min(MAX_UNPACKED_BYTES);
+    let mut stream = stream.take(most_bytes + 1);
+    let outcome = each_in_tar(&mut stream, most_bytes, most_entries, offer);
+    // A stream that is cut off at the limit only looks damaged.
+    if stream.limit() == 0 { Err(Error::TooLarge(most_bytes)) } else { outcome }
+}
+
+fn each_in_tar(
+    stream: &mut dyn Read,
+    most_bytes: u64,
+    most_entries: usize,
+    mut offer: impl FnMut(&str, u64, &mut dyn Read) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut tar = tar::Archive::new(stream);
     for (index, entry) in tar.entries()?.enumerate() {
         let mut entry = entry?;
-        if index == MAX_ENTRIES {
-            return Err(Error::TooManyEntries);
+        if index == most_entries {
+            return Err(Error::TooManyEntries(most_entries));
         }
-        if entry.raw_file_position().saturating_add(entry.size()) > MAX_UNPACKED_BYTES {
-            return Err(Error::TooLarge(MAX_UNPACKED_BYTES));
+        if entry.raw_file_position().saturating_add(entry.size()) > most_bytes {
+            return Err(Error::TooLarge(most_bytes));
         }
         if entry.header().entry_type().is_file() {
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
@@ -58,9 +78,8 @@ pub fn each_member(bytes: &[u8], mut found: impl FnMut(Member<'_>) -> Result<(),
         }
     }
     // The checksum of a gzip stream comes after the end of the archive inside it.
-    let mut rest = tar.into_inner();
-    io::copy(&mut rest, &mut io::sink())?;
-    if rest.limit() == 0 { Err(Error::TooLarge(MAX_UNPACKED_BYTES)) } else { Ok(()) }
+    io::copy(tar.into_inner(), &mut io::sink())?;
+    Ok(())
 }
 
 /// `None` for a path that climbs out of the archive, and for the resource forks that macOS adds.

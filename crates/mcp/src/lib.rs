@@ -15,13 +15,13 @@ use codegraph_tools::Registry;
 pub use offer::PREFIX;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+pub use server::Server;
 pub use stdio::MAX_REQUEST_BYTES;
 use tokio::runtime::Builder;
 use tokio::sync::mpsc::{self, Sender};
 
 use crate::catalog::Catalog;
 use crate::offer::Offer;
-use crate::server::Server;
 use crate::stdio::{Line, Stdio};
 
 /// Without threads a tool runs on the one that reads requests, and nothing can be waited for with a time limit.

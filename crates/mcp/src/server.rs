@@ -1,12 +1,13 @@
 //! Answers MCP requests from the registry.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use codegraph_projects::{NotIndexed, describe};
-use codegraph_tools::{Caller, Map, Request, Tool, Value, printable};
+use codegraph_projects::{Indexed, NotIndexed, Projects, describe};
+use codegraph_tools::{Caller, Map, Registry, Request, Tool, Value, printable};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListPromptsResult,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
@@ -16,7 +17,7 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 
 use crate::HAS_THREADS;
-use crate::catalog::{Catalog, Served};
+use crate::catalog::{Catalog, Home, Served};
 use crate::offer::{Offer, PROJECT_PATH};
 use crate::roots::Roots;
 
@@ -97,7 +98,13 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    pub fn new(offer: Offer, catalog: Catalog) -> Self {
+    /// The default tools on one open project, for a host with a transport of its own.
+    pub fn of_project(registry: &Registry, others: Arc<dyn Projects>, project: Arc<dyn Indexed>) -> Self {
+        let offer = Offer::new(registry, None).expect("only a choice of tools can be wrong");
+        Self::new(offer, Catalog::new(others, Home::Opened(project), false))
+    }
+
+    pub(crate) fn new(offer: Offer, catalog: Catalog) -> Self {
         Self { offer, catalog, roots: Roots::default() }
     }
 

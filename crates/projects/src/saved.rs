@@ -14,10 +14,15 @@ pub struct Saved {
 }
 
 impl Saved {
+    /// `file` is what the view was made from.
+    pub fn new(file: PathBuf, view: View) -> Self {
+        Self { file, view }
+    }
+
     pub fn open(file: &Path) -> Result<Self> {
         let load = || anyhow::Ok(Index::load(std::fs::read(file)?.into())?);
         let index = load().with_context(|| format!("cannot open the snapshot {}", file.display()))?;
-        Ok(Self { file: file.into(), view: index.view().clone() })
+        Ok(Self::new(file.into(), index.view().clone()))
     }
 }
 

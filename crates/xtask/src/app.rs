@@ -52,8 +52,10 @@ pub fn site(sh: &Shell) -> Result<()> {
     pack_sample(sh)?;
     cmd!(sh, "npm run --silent build --workspace www").run()?;
     // Cargo does not notice files that appear in an embedded folder.
-    let embedder = File::options().append(true).open(sh.current_dir().join("crates/ui/src/assets.rs"))?;
-    Ok(embedder.set_modified(SystemTime::now())?)
+    for embedder in ["crates/ui/src/assets.rs", "wasi-server/edge/src/app.rs"] {
+        File::options().append(true).open(sh.current_dir().join(embedder))?.set_modified(SystemTime::now())?;
+    }
+    Ok(())
 }
 
 /// The app's sample project is this one.

@@ -16,7 +16,8 @@ use xshell::{Shell, cmd};
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
-  wasm [PART]          Build pkg/, www/dist/ and target/wasi/codegraph.wasm. PART is pkg, www or wasi
+  wasm [PART]          Build pkg/, www/dist/ and target/wasi/. PART is pkg, www, wasi or component
+  edge                 Build target/release/codegraph-edge, with its guest and the browser app
   test                 Install what is missing, build everything and run every check
   install [FLAGS]      Install the binary with the browser app inside. FLAGS go to `cargo install`
   reference [--check]  Write docs/reference.md from the command and tool declarations";
@@ -40,6 +41,13 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["wasm", "pkg"] => app::package(sh),
         ["wasm", "www"] => app::site(sh),
         ["wasm", "wasi"] => wasm::wasi(sh),
+        ["wasm", "component"] => wasm::component(sh),
+        ["edge"] => {
+            app::package(sh)?;
+            app::site(sh)?;
+            wasm::wasi(sh)?;
+            Ok(cmd!(sh, "cargo build --locked --release --package codegraph-edge").run()?)
+        }
         ["test"] => test::everything(sh),
         ["install", flags @ ..] => {
             app::package(sh)?;
@@ -57,7 +65,8 @@ fn run(arguments: &[&str]) -> Result<()> {
 fn build_wasm(sh: &Shell) -> Result<()> {
     app::package(sh)?;
     app::site(sh)?;
-    wasm::wasi(sh)
+    wasm::wasi(sh)?;
+    wasm::component(sh)
 }
 
 fn target_dir(sh: &Shell) -> PathBuf {

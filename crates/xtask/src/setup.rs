@@ -65,6 +65,18 @@ pub fn chromium(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
+/// SeaweedFS, which the edge indexer's tests run as their S3 server.
+pub fn seaweedfs(sh: &Shell) -> Result<()> {
+    let prefix = target_dir(sh).join("seaweedfs");
+    if sh.var_os("WEED").is_none() && !prefix.join("bin/weed").exists() {
+        eprintln!("Installing SeaweedFS.");
+        cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} -c conda-forge seaweedfs")
+            .run()
+            .context("the S3 test needs SeaweedFS: install micromamba, or set WEED to the `weed` program")?;
+    }
+    Ok(())
+}
+
 /// Installs the npm packages of the lock file, unless they are there already.
 pub fn node_modules(sh: &Shell) -> Result<()> {
     if !runs(sh, "npm") {

@@ -8,6 +8,7 @@ use crate::{build_wasm, reference, setup, target_dir};
 pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     setup::chromium(sh)?;
+    setup::seaweedfs(sh)?;
     build_wasm(sh)?;
     cmd!(sh, "npm run --silent lint").run()?;
     // This also builds the debug binary, which the steps after it run.

@@ -20,14 +20,22 @@ pub const C_FEATURES: [&str; 2] = ["-mbulk-memory", "-msimd128"];
 pub fn browser(sh: &Shell) -> Result<PathBuf> {
     // A grammar is linked at run time: it adds its functions to the core's table.
     let link = "-Clink-arg=--export-table -Clink-arg=--growable-table";
-    Ok(build(sh, "codegraph-web", "wasm32-unknown-unknown", link)?.join("codegraph_web.wasm"))
+    Ok(build(sh, "codegraph-web", "wasm32-unknown-unknown", link, &[])?.join("codegraph_web.wasm"))
 }
 
 /// Builds `target/wasi/codegraph.wasm`.
 pub fn wasi(sh: &Shell) -> Result<()> {
-    let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "-Clink-arg=--strip-all")?.join("codegraph-wasi.wasm");
-    let folder = sh.create_dir(target_dir(sh).join("wasi"))?;
-    Ok(sh.copy_file(built, folder.join("codegraph.wasm"))?)
+    build_for_wasi(sh, &["--bin", "codegraph-wasi"], "codegraph-wasi.wasm", "codegraph.wasm")
+}
+
+/// Builds `target/wasi/codegraph-http.wasm`. This linker comes with rustc, and wraps the module as a component.
+pub fn component(sh: &Shell) -> Result<()> {
+    build_for_wasi(sh, &["--lib", "--", "-Clinker=wasm-component-ld"], "codegraph_http.wasm", "codegraph-http.wasm")
+}
+
+fn build_for_wasi(sh: &Shell, arguments: &[&str], built: &str, name: &str) -> Result<()> {
+    let built = build(sh, "codegraph-wasi", "wasm32-wasip1", "-Clink-arg=--strip-all", arguments)?.join(built);
+    Ok(sh.copy_file(built, sh.create_dir(target_dir(sh).join("wasi"))?.join(name))?)
 }
 
 /// Not every static host compresses wasm, and xz makes it a third smaller than gzip does.
@@ -39,12 +47,12 @@ pub fn pack(sh: &Shell, module: &Path, packed: &Path) -> Result<()> {
     Ok(sh.write_file(packed, writer.finish()?)?)
 }
 
-fn build(sh: &Shell, package: &str, target: &str, link: &str) -> Result<PathBuf> {
+fn build(sh: &Shell, package: &str, target: &str, link: &str, arguments: &[&str]) -> Result<PathBuf> {
     let cc = setup::wasm_cc(sh)?;
     let is_wasi = target.contains("wasi");
     let mut c_flags = C_FEATURES.join(" ");
     let mut rust_flags = format!("-Ctarget-feature=+simd128 -Clink-arg=-zstack-size={STACK_BYTES} {link}");
-    let mut cargo = cmd!(sh, "cargo build --profile wasm --package {package} --target {target}");
+    let mut cargo = cmd!(sh, "cargo rustc --profile wasm --package {package} --target {target}");
     if is_wasi {
         // Debian's C library still has the target's old name.
         c_flags += &format!(" --target=wasm32-wasi --sysroot={}", cc.sysroot);
@@ -64,6 +72,7 @@ fn build(sh: &Shell, package: &str, target: &str, link: &str) -> Result<PathBuf>
         .env(format!("AR_{suffix}"), cc.archiver)
         .env(format!("CFLAGS_{suffix}"), c_flags)
         .env(format!("CARGO_TARGET_{}_RUSTFLAGS", suffix.to_uppercase()), rust_flags)
+        .args(arguments)
         .run()?;
     Ok(target_dir(sh).join(target).join("wasm"))
 }

@@ -3,17 +3,21 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use codegraph_index::{DiskHost, Index, Report};
 use codegraph_projects::{Indexed, NotIndexed, Observer, Open, Projects};
 use codegraph_tools::{Project, Storage};
 
+use crate::archives::{self, is_archive};
 use crate::store::Store;
 
 pub struct Folders;
 
 impl Projects for Folders {
     fn find(&self, path: &Path) -> Option<PathBuf> {
+        if is_archive(path) {
+            return Some(path.into());
+        }
         // The C library has no `realpath`, so `..` cannot be followed upwards.
         let levels = path.components().rev().take_while(|part| matches!(part, Component::Normal(_))).count();
         let folders = path.ancestors().take(levels + 1).map(|it| if it == "" { Path::new(".") } else { it });
@@ -21,6 +25,10 @@ impl Projects for Folders {
     }
 
     fn open(&self, path: &Path, how: Open, observer: Observer) -> Result<Arc<dyn Indexed>> {
+        if is_archive(path) {
+            ensure!(!matches!(how, Open::Start { .. }), "an archive needs no stored index; ask about it with --path");
+            return Ok(Arc::new(archives::open(path)?));
+        }
         let may_start = how == Open::OrStart && std::env::var_os("CODEGRAPH_AUTO_INDEX").is_none_or(|it| it != "0");
         let root = match how {
             Open::Start { .. } => path.into(),
@@ -34,6 +42,7 @@ impl Projects for Folders {
     }
 
     fn uninit(&self, root: &Path) -> Result<bool> {
+        ensure!(!is_archive(root), "an archive has no stored index to remove");
         Ok(Store::of(root).remove()?)
     }
 }

@@ -1,6 +1,8 @@
 //! The `codegraph` command line as a WASI program. It sees only the folders that its runtime opens for it.
 
+mod archives;
 mod folders;
+mod jobs;
 mod store;
 #[cfg(target_os = "wasi")]
 mod threads;

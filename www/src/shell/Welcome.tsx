@@ -2,12 +2,14 @@ import { fromFiles } from "codegraph-wasm";
 import { FileArchive, FolderOpen, Lock, Trash2 } from "lucide-preact";
 import type { TargetedEvent } from "preact";
 import { useState } from "preact/hooks";
+import { isEdge } from "../backend";
 import { ago, count, languageName } from "../format";
 import logo from "../logo.svg";
 import { canWorkOffline, keepOffline } from "../offline";
 import { recents } from "../recents";
 import { href } from "../route";
 import { openDropped, openSample, remove } from "../session";
+import { Hosted } from "./Hosted";
 import { ThemeButton } from "./ThemeButton";
 
 export function Welcome() {
@@ -40,11 +42,12 @@ export function Welcome() {
             Try the sample: codegraph’s own source
           </button>
         </section>
+        {isEdge && <Hosted />}
         <Recents />
       </main>
       <footer>
         <span>
-          <Lock /> Nothing is uploaded: your code stays in this browser.
+          <Lock /> {isEdge ? "What you drop" : "Nothing is uploaded: your code"} stays in this browser.
         </span>
         {canWorkOffline && <OfflineButton />}
       </footer>

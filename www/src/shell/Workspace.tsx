@@ -1,5 +1,6 @@
 import { Download, FolderTree, MessageCircleQuestion, Network } from "lucide-preact";
 import { isNative } from "../backend";
+import { title } from "../hosted";
 import logo from "../logo.svg";
 import { AskView } from "../panes/AskView";
 import { FileTree } from "../panes/FileTree";
@@ -29,7 +30,7 @@ export function Workspace({ project }: { project: Project }) {
           aria-label={isNative ? project.name : "All projects"}
           title={isNative ? undefined : "All projects"}
         >
-          <img src={logo} alt="" /> <h1>{project.name}</h1>
+          <img src={logo} alt="" /> <h1>{title(project.name)}</h1>
           {isNative && <span class="live">live</span>}
         </a>
         <nav class="tabs" aria-label="Views">
