@@ -1,7 +1,7 @@
 //! The browser app's files, if `cargo xtask wasm` has built them. A debug build reads them from disk.
 
 use bytes::Bytes;
-use codegraph_api::{Media, Refusal};
+use codegraph_edge_api::{Media, Refusal};
 use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Response, StatusCode};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use codegraph_api::{Refusal, check_size, declared_size};
+use codegraph_edge_api::{Refusal, check_size, declared_size};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Body as _, Incoming};

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use bytes::Bytes;
-use codegraph_api::{Guard, Id, Job, MAX_QUESTION_BYTES, Media, Question, Refusal, Reply, Route, with_safe_headers};
+use codegraph_edge_api::{
+    Guard, Id, Job, MAX_QUESTION_BYTES, Media, Question, Refusal, Reply, Route, with_safe_headers,
+};
 use futures_util::TryStreamExt;
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::{Frame, Incoming};

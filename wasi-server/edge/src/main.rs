@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
-use codegraph_api::{Guard, TOKEN_VARIABLE};
+use codegraph_edge_api::{Guard, TOKEN_VARIABLE};
 use tokio::net::TcpListener;
 
 use crate::edge::Edge;

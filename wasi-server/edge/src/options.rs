@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
-use codegraph_api::Limits;
+use codegraph_edge_api::Limits;
 use humantime::parse_duration;
 
 const GUEST: &str = "codegraph.wasm";

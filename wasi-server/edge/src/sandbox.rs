@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bytes::Bytes;
-use codegraph_api::{Job, Refusal, Reply};
+use codegraph_edge_api::{Job, Refusal, Reply};
 use hyper::StatusCode;
 use wasmtime::{Cache, CacheConfig, Config, Engine, InstancePre, Linker, Module, ResourceLimiter, Store, Trap};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use codegraph_api::Id;
+use codegraph_edge_api::Id;
 use prometheus_client::metrics::gauge::Gauge;
 
 use crate::sandbox::Sandbox;

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use codegraph_api::{Job, Media, Refusal, Reply};
+use codegraph_edge_api::{Job, Media, Refusal, Reply};
 use codegraph_index::Bytes;
 use codegraph_service::{Hosted, Storage, index, openapi};
 use http::StatusCode;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
-use codegraph_api::{Media, Question, Refusal, Reply};
+use codegraph_edge_api::{Media, Question, Refusal, Reply};
 use codegraph_index::{Bytes, Index, View};
 use codegraph_projects::Saved;
 use codegraph_tools::{Caller, Error, Map, Project, Registry, Request, builtin};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use codegraph_api::{Media, Refusal, Reply};
+use codegraph_edge_api::{Media, Refusal, Reply};
 use codegraph_index::Bytes;
 use codegraph_mcp::Server;
 use codegraph_projects::{Indexed, Observer, Open, Projects};

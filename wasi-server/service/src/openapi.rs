@@ -1,6 +1,6 @@
 //! The OpenAPI document, with a path for each tool of the registry.
 
-use codegraph_api::Media;
+use codegraph_edge_api::Media;
 use codegraph_tools::{Registry, Tool};
 use serde_json::{Value, json};
 

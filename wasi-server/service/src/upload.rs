@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use codegraph_api::{Limits, Refusal};
 use codegraph_archive::{Archive, Error};
+use codegraph_edge_api::{Limits, Refusal};
 use codegraph_index::{Bytes, Index};
 use http::StatusCode;
 use serde_json::{Value, json};

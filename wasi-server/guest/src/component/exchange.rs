@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use codegraph_api::{Refusal, with_safe_headers};
+use codegraph_edge_api::{Refusal, with_safe_headers};
 use http::request::Parts;
 use http::{Request, Response, StatusCode, Uri};
 use wasip2::exports::http::incoming_handler::Guest;

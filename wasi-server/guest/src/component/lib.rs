@@ -11,7 +11,7 @@ mod threads;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use codegraph_api::{
+use codegraph_edge_api::{
     Guard, Id, Limits, MAX_QUESTION_BYTES, Media, Refusal, Reply, Route, TOKEN_VARIABLE, check_size, declared_size,
 };
 use codegraph_service::{Hosted, Storage, index, openapi};
