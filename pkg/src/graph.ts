@@ -1,5 +1,7 @@
 import { proxy } from "comlink";
 import type { Engine } from "./engine.worker.js";
+import { folderOf } from "./folders.js";
+import { type Files, Questions } from "./library.js";
 import { Thread } from "./thread.js";
 import type { Folder, Progress, Report } from "./types.js";
 
@@ -11,11 +13,24 @@ export interface OpenOptions {
 }
 
 /** An indexed project, held in a worker until it is closed. */
-export class CodeGraph {
+export class CodeGraph extends Questions<true> {
   private constructor(
     private readonly engine: Thread<Engine>,
     readonly report: Report,
-  ) {}
+  ) {
+    super();
+  }
+
+  /** Indexes files that are in memory. */
+  static fromFiles(files: Files, options?: OpenOptions): Promise<CodeGraph> {
+    const entries = Object.entries(files).map(([path, content]) => [path, new File([content], path)] as const);
+    return CodeGraph.open(folderOf(new Map(entries)), options);
+  }
+
+  /** Loads what `save` or `codegraph export --format snapshot` wrote. */
+  static fromSnapshot(snapshot: Blob | Uint8Array<ArrayBuffer>, options?: OpenOptions): Promise<CodeGraph> {
+    return CodeGraph.open(new Blob([snapshot]), options);
+  }
 
   /** Indexes a folder, a `.zip`, a `.tar` or a `.tar.gz`, or loads a saved snapshot. */
   static async open(source: Folder | Blob, { previous, onProgress, signal }: OpenOptions = {}): Promise<CodeGraph> {
@@ -35,12 +50,10 @@ export class CodeGraph {
     }
   }
 
-  /** A tool's answer as text. Tools and their arguments are those of the MCP server, without the prefix. */
   text(tool: string, args: object = {}): Promise<string> {
     return this.engine.call((it) => it.ask(tool, args, false));
   }
 
-  /** A tool's answer as its command prints it with `--json`. */
   async json<Result = unknown>(tool: string, args: object = {}): Promise<Result> {
     return JSON.parse(await this.engine.call((it) => it.ask(tool, args, true)));
   }
@@ -52,5 +65,10 @@ export class CodeGraph {
 
   close(): void {
     this.engine.end();
+  }
+
+  protected async lookUp<Raw, Result = Raw>(tool: string, args: object, shape?: (raw: Raw) => Result): Promise<Result> {
+    const raw = await this.json<Raw & Result>(tool, args);
+    return shape ? shape(raw) : raw;
   }
 }

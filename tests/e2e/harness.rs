@@ -15,6 +15,19 @@ use tempfile::TempDir;
 /// Only turns a hang into a failure, so it is far above anything that a busy machine needs.
 const DEADLINE: Duration = Duration::from_secs(120);
 
+/// The variables that would lead an install out of the scratch home folder.
+const SETTINGS_FOLDERS: [&str; 9] = [
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "COPILOT_HOME",
+    "HERMES_HOME",
+    "PI_CODING_AGENT_DIR",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+
 /// The smallest project with a call from one file to another.
 pub const SHOP: &[(&str, &str)] = &[
     ("lib/money.py", "def round_cents(x):\n    return round(x, 2)\n"),
@@ -33,7 +46,7 @@ pub fn fixtures() -> PathBuf {
 
 /// A folder of files with a home folder of its own beside it. It is removed when dropped.
 pub struct Project {
-    scratch: TempDir,
+    _scratch: TempDir,
     pub root: PathBuf,
 }
 
@@ -43,7 +56,7 @@ impl Project {
         let root = scratch.path().canonicalize().unwrap().join("project");
         fs::create_dir(&root).unwrap();
         fs::create_dir(scratch.path().join("home")).unwrap();
-        let project = Self { scratch, root };
+        let project = Self { _scratch: scratch, root };
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
     }
@@ -72,8 +85,15 @@ impl Project {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CODEGRAPH_")) {
             command.env_remove(name);
         }
-        command.args(arguments).current_dir(&self.root).env("HOME", self.scratch.path().join("home"));
+        for name in SETTINGS_FOLDERS {
+            command.env_remove(name);
+        }
+        command.args(arguments).current_dir(&self.root).env("HOME", self.home()).env("USERPROFILE", self.home());
         command
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.root.with_file_name("home")
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {

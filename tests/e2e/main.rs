@@ -2,8 +2,11 @@
 
 mod answers;
 mod commands;
+mod compatibility;
 mod freshness;
 mod harness;
+mod hooks;
+mod install;
 mod mcp;
 mod resolution;
 mod storage;

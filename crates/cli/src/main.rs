@@ -19,7 +19,17 @@ fn main() -> ExitCode {
         projects: Arc::new(workspaces::Workspaces),
         meter: meter::show,
         before_serving: lifetime::end_with_client,
-        commands: &[codegraph_ui::UI],
+        commands: &[
+            codegraph_install::INSTALL,
+            codegraph_install::UNINSTALL,
+            codegraph_install::DOCTOR,
+            codegraph_ui::UI,
+            codegraph_hooks::PROMPT_HOOK,
+            codegraph_hooks::GREP_HOOK,
+            codegraph_hooks::SESSION_HOOK,
+            codegraph_commands::COMPLETIONS,
+            codegraph_commands::MAN,
+        ],
     };
     app.main()
 }

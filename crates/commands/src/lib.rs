@@ -1,11 +1,15 @@
 //! The command line, shared by the native and the WASI binary: a command for each tool, and those that manage an index.
 
+mod library;
 mod manage;
+mod manual;
 mod output;
 mod reference;
+mod retired;
 mod serve;
 mod tool;
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -15,7 +19,9 @@ pub use clap;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use codegraph_projects::{Indexed, Open, Progress, Projects, Saved, check_exists};
 use codegraph_tools::Registry;
-pub use output::{note, say, warn};
+pub use library::LIBRARY;
+pub use manual::{COMPLETIONS, MAN};
+pub use output::{confirm, note, say, warn};
 
 /// What a binary brings to the command line.
 pub struct App {
@@ -63,7 +69,13 @@ impl App {
         output::choose_colour(matches.get_flag("color"), matches.get_flag("no-color"));
         match matches.subcommand() {
             _ if matches.get_flag("version") => (VERSION.run)(self, &matches),
-            None => Ok(definition.print_help()?),
+            None => match self.all_commands().find(|command| command.name == "install") {
+                Some(install) if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() => {
+                    note("`codegraph --help` lists the commands; this is `codegraph install`");
+                    (install.run)(self, &(install.define)(clap::Command::new("install")).get_matches_from(["install"]))
+                }
+                _ => Ok(definition.print_help()?),
+            },
             Some((name, matches)) => match self.all_commands().find(|command| command.name == name) {
                 Some(command) => (command.run)(self, matches),
                 None => tool::run(self, self.registry.get(name).expect("clap knows only these commands"), matches),
@@ -72,7 +84,7 @@ impl App {
     }
 
     fn all_commands(&self) -> impl Iterator<Item = &'static Command> {
-        self.commands.iter().chain(SHARED)
+        self.commands.iter().chain(SHARED).chain(retired::ALL)
     }
 
     fn definition(&self) -> clap::Command {
@@ -94,7 +106,12 @@ impl App {
         }
     }
 
-    fn open(&self, path: &Path, how: Open, show_progress: bool) -> Result<Arc<dyn Indexed>> {
+    /// Opens a project and brings it up to date, saying so as `init` does.
+    pub fn initialize(&self, path: &Path, how: Open) -> Result<()> {
+        manage::update(self, &*self.open(path, how, true)?, false, manage::Voice::Normal)
+    }
+
+    pub fn open(&self, path: &Path, how: Open, show_progress: bool) -> Result<Arc<dyn Indexed>> {
         check_exists(path)?;
         let meter = if show_progress { self.meter } else { |_| {} };
         self.projects.open(path, how, Arc::new(move |progress| meter(Some(progress))))

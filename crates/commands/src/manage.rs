@@ -9,7 +9,7 @@ use codegraph_languages::Language;
 use codegraph_projects::{Indexed, Open, check_exists};
 use codegraph_tools::text::count;
 
-use crate::output::{note, say, warn};
+use crate::output::{confirm, note, say, warn};
 use crate::{App, Command, folder, folder_argument, switch};
 
 /// More skipped files than this would bury the result, and `status` lists them all.
@@ -70,15 +70,9 @@ pub const UNINIT: Command = Command {
         let Some(root) = app.projects.find(folder(matches)) else {
             return say("There is no index to remove.");
         };
-        if !matches.get_flag("force") {
-            note(&format!("remove the index in {}? [y/N]", root.display()));
-            let mut reply = String::new();
-            if std::io::stdin().read_line(&mut reply)? == 0 {
-                bail!("there is nobody to ask; pass --force to remove the index");
-            }
-            if !matches!(reply.trim().to_lowercase().as_str(), "y" | "yes") {
-                return say("Nothing was removed.");
-            }
+        let question = format!("remove the index in {}?", root.display());
+        if !matches.get_flag("force") && !confirm(&question, "pass --force to remove the index")? {
+            return say("Nothing was removed.");
         }
         app.projects.uninit(&root)?;
         say(&format!("Removed the index in {}", root.display()))
@@ -98,7 +92,7 @@ fn verbose() -> clap::Arg {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Voice {
+pub enum Voice {
     Quiet,
     Normal,
     Verbose,
@@ -115,7 +109,7 @@ impl Voice {
     }
 }
 
-fn update(app: &App, project: &(dyn Indexed + 'static), rebuild: bool, voice: Voice) -> Result<()> {
+pub fn update(app: &App, project: &(dyn Indexed + 'static), rebuild: bool, voice: Voice) -> Result<()> {
     let (began, from_nothing) = (Instant::now(), rebuild || !project.is_built());
     let report = if rebuild { project.rebuild() } else { project.sync() }?;
     let elapsed = began.elapsed().as_secs_f64();

@@ -25,6 +25,14 @@ pub fn warn(text: &str) {
     label("warning", AnsiColor::Yellow.on_default(), text);
 }
 
+/// Asks a question whose default is no. `otherwise` says how to answer it in advance.
+pub fn confirm(question: &str, otherwise: &str) -> Result<bool> {
+    note(&format!("{question} [y/N]"));
+    let mut reply = String::new();
+    anyhow::ensure!(io::stdin().read_line(&mut reply)? > 0, "there is nobody to ask; {otherwise}");
+    Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
 /// Reports an error, unless it only means that the reader has had enough or asked for help.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {

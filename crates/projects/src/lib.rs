@@ -1,5 +1,6 @@
 //! What commands and servers need of a host's projects. Natively a project is a workspace; under WASI it is one file.
 
+pub mod roots;
 mod saved;
 
 use std::io::ErrorKind;

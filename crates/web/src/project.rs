@@ -59,9 +59,9 @@ impl Project {
         serde_json::json!(self.report).to_string()
     }
 
-    /// Runs a tool of the registry, or a view of the app.
+    /// Runs a tool of the registry, a view of the app or a method of the library.
     pub fn run(&self, tool: &str, arguments: &str, json: bool, sink: &Sink) -> Result<(), JsError> {
-        let registry = codegraph_views::added_to(Registry::default());
+        let registry = codegraph_api::added_to(codegraph_views::added_to(Registry::default()));
         let tool = registry.get(tool).ok_or_else(|| JsError::new(&format!("there is no tool `{tool}`")))?;
         let request = Request { arguments: &serde_json::from_str(arguments)?, json, caller: Caller::CommandLine };
         let mut out = BufWriter::with_capacity(CHUNK_BYTES, sink);

@@ -1,4 +1,4 @@
-//! A project on disk: its stored index, kept as fresh as its files. This is codegraph's Rust library.
+//! A project on disk: its stored index, kept as fresh as its files.
 //!
 //! ```
 //! use codegraph_workspace::{Options, Workspace};
@@ -22,10 +22,12 @@ mod error;
 mod host;
 mod live;
 mod locate;
+mod replace;
 mod store;
 mod watch;
 mod workspace;
 
 pub use codegraph_index::{Phase, Progress, Report, View};
 pub use error::Error;
+pub use replace::Replacement;
 pub use workspace::{Options, Status, Workspace};

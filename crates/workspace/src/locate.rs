@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs, io};
 
+use codegraph_projects::roots;
+
 use crate::Error;
 use crate::store::DATABASE;
 
@@ -39,15 +41,16 @@ pub fn indexed_root(start: &Path) -> Option<&Path> {
     None
 }
 
-/// Where to start an index for someone working in `start`: at the top of its repository, if it is in one.
 pub fn natural_root(start: &Path) -> &Path {
-    let is_root = |folder: &&Path| folder.join(".git").exists() || folder.join(&*INDEX_FOLDER).exists();
-    start.ancestors().take_while(|folder| !is_too_broad(folder)).find(is_root).unwrap_or(start)
+    roots::natural_root(start, &INDEX_FOLDER, home().as_deref())
 }
 
 pub fn is_too_broad(folder: &Path) -> bool {
-    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
+    roots::is_too_broad(folder, home().as_deref())
+}
+
+fn home() -> Option<PathBuf> {
+    dunce::canonicalize(env::home_dir()?).ok()
 }
 
 /// If `root` is a linked worktree, the roots of its repository's other worktrees, the main one first.

@@ -1,7 +1,9 @@
 //! `cargo xtask`: everything that takes more than one cargo command.
 
 mod app;
+mod dist;
 mod grammars;
+mod pi;
 mod reference;
 mod setup;
 mod test;
@@ -20,7 +22,8 @@ usage: cargo xtask TASK
   edge                 Build target/release/codegraph-edge, with its guest and the browser app
   test                 Install what is missing, build everything and run every check
   install [FLAGS]      Install the binary with the browser app inside. FLAGS go to `cargo install`
-  reference [--check]  Write docs/reference.md from the command and tool declarations";
+  dist [--check]       Make the release archive, the npm tarball and the WASI module in target/dist/
+reference [--check]  Write docs/reference.md from the command and tool declarations";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -54,6 +57,8 @@ fn run(arguments: &[&str]) -> Result<()> {
             app::site(sh)?;
             Ok(cmd!(sh, "cargo install --locked --path crates/cli {flags...}").run()?)
         }
+        ["dist"] => dist::release(sh),
+        ["dist", "--check"] => dist::check(sh),
         ["reference", flags @ ..] if matches!(flags, [] | ["--check"]) => {
             cmd!(sh, "cargo build").run()?;
             if flags.is_empty() { reference::write(sh) } else { reference::check(sh) }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{build_wasm, reference, setup, target_dir};
+use crate::{build_wasm, dist, pi, reference, setup, target_dir};
 
 pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
@@ -14,6 +14,8 @@ pub fn everything(sh: &Shell) -> Result<()> {
     // This also builds the debug binary, which the steps after it run.
     cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?;
     reference::check(sh)?;
+    dist::pack(sh, "debug", "dist-debug")?;
+    pi::install(sh)?;
     cmd!(sh, "npm test --silent").env("CODEGRAPH", target_dir(sh).join("debug/codegraph")).run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     eprintln!("All checks passed.");

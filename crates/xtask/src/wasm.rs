@@ -25,7 +25,9 @@ pub fn browser(sh: &Shell) -> Result<PathBuf> {
 
 /// Builds `target/wasi/codegraph.wasm`.
 pub fn wasi(sh: &Shell) -> Result<()> {
-    build_for_wasi(sh, &["--bin", "codegraph-wasi"], "codegraph-wasi.wasm", "codegraph.wasm")
+    build_for_wasi(sh, &["--bin", "codegraph-wasi"], "codegraph-wasi.wasm", "codegraph.wasm")?;
+    // The npm package runs the same module in Node.
+    Ok(sh.copy_file(target_dir(sh).join("wasi/codegraph.wasm"), sh.create_dir("pkg/wasi")?)?)
 }
 
 /// Builds `target/wasi/codegraph-http.wasm`. This linker comes with rustc, and wraps the module as a component.

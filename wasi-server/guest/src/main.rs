@@ -6,6 +6,7 @@ mod jobs;
 mod store;
 #[cfg(target_os = "wasi")]
 mod threads;
+mod unconfined;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -16,10 +17,13 @@ use codegraph_tools::Registry;
 fn main() -> ExitCode {
     let app = App {
         registry: Registry::default(),
-        projects: Arc::new(folders::Folders),
+        projects: match unconfined::Unconfined::enter() {
+            Some(folders) => Arc::new(folders),
+            None => Arc::new(folders::Folders),
+        },
         meter: |_| {},
         before_serving: || {},
-        commands: &[],
+        commands: &[codegraph_commands::LIBRARY],
     };
     app.main()
 }
