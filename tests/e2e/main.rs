@@ -9,4 +9,5 @@ mod hooks;
 mod install;
 mod mcp;
 mod resolution;
+mod routes;
 mod storage;

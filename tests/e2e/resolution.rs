@@ -75,6 +75,10 @@ fn names(item: &str, node: &Value) -> bool {
         && text(node, "signature").contains(parameters)
 }
 
+fn in_markup(line: &str) -> Option<(&str, &str)> {
+    line.strip_suffix(" -->")?.split_once("<!-- => ")
+}
+
 #[test]
 fn every_fixture_resolves_as_its_comments_say() {
     let (mut faults, mut checked) = (Vec::new(), 0);
@@ -83,7 +87,7 @@ fn every_fixture_resolves_as_its_comments_say() {
         let graph = Graph::of(&Project::fixture(folder.file_name().unwrap().to_str().unwrap()).indexed());
         for path in graph.nodes.values().filter(|node| node["kind"] == "file").map(|node| text(node, "filePath")) {
             for (index, line) in std::fs::read_to_string(folder.join(path)).unwrap().lines().enumerate() {
-                if let Some((_, stated)) = line.split_once("// => ").or(line.split_once("# => ")) {
+                if let Some((_, stated)) = line.split_once("// => ").or(line.split_once("# => ")).or(in_markup(line)) {
                     faults.extend(graph.mismatches(path, index + 1, stated));
                     checked += 1;
                 }

@@ -3,7 +3,7 @@
 use crate::{Role, Syntax};
 
 pub struct Grammar {
-    pub(crate) language: tree_sitter::Language,
+    pub(crate) language: Option<tree_sitter::Language>,
     pub(crate) syntax: &'static Syntax,
     kinds: Vec<Kind>,
     fields: Vec<Box<str>>,
@@ -33,7 +33,12 @@ impl Grammar {
             }
         });
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id).unwrap_or_default());
-        Self { kinds: kinds.collect(), fields: fields.map(Box::from).collect(), syntax, language }
+        Self { kinds: kinds.collect(), fields: fields.map(Box::from).collect(), syntax, language: Some(language) }
+    }
+
+    /// One that parses nothing.
+    pub(crate) fn none(syntax: &'static Syntax) -> Self {
+        Self { language: None, syntax, kinds: Vec::new(), fields: Vec::new() }
     }
 
     /// Whether the grammar has a node of this kind, so that tests can check a table against it.

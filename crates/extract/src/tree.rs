@@ -110,7 +110,8 @@ impl<'s> Tree<'s> {
 
 fn parse_within_budget(grammar: &Grammar, text: &[u8]) -> Result<tree_sitter::Tree, Refusal> {
     let mut parser = Parser::new();
-    parser.set_language(&grammar.language).map_err(|error| Refusal::Malformed(error.to_string()))?;
+    let language = grammar.language.as_ref().ok_or(Refusal::NoGrammar)?;
+    parser.set_language(language).map_err(|error| Refusal::Malformed(error.to_string()))?;
     let mut reports = (FREE_STEPS + text.len() * STEPS_PER_BYTE) / STEPS_PER_REPORT;
     let readings = std::cell::Cell::new((text.len() / PIECE + 25) * READINGS_PER_PIECE);
     let mut read = |offset: usize, _| {

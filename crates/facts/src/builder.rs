@@ -8,7 +8,7 @@ use crate::reader::{Header, SECTIONS, Word};
 use crate::{
     Binding, BindingFlags, Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, FileFlags, List, Name, Reference, Setting,
 };
-use crate::{Space, Symbol, Text};
+use crate::{Space, Symbol, Text, Wire};
 
 /// The tables of one file while they grow. It starts with the empty text, the unknown expression and the file's scope.
 pub struct FactsBuilder {
@@ -17,14 +17,15 @@ pub struct FactsBuilder {
     pub references: Vec<Reference>,
     pub decls: Vec<Decl>,
     pub terms: Vec<u8>,
+    pub wires: Vec<Wire>,
     /// Holds for all that is declared and bound while it is set.
     pub condition: Condition,
-    bindings: Vec<(DeclId, Binding)>,
-    exprs: Vec<StoredExpr>,
-    lists: Vec<Word>,
-    settings: Vec<Setting>,
-    text: String,
-    text_ends: Vec<Word>,
+    pub(crate) bindings: Vec<(DeclId, Binding)>,
+    pub(crate) exprs: Vec<StoredExpr>,
+    pub(crate) lists: Vec<Word>,
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) text: String,
+    pub(crate) text_ends: Vec<Word>,
     interned: HashTable<(u32, Text)>,
 }
 
@@ -43,6 +44,7 @@ impl Default for FactsBuilder {
             references: Vec::new(),
             decls: vec![Decl::new(DeclKind::Module, Text::EMPTY, DeclId::FILE)],
             terms: Vec::new(),
+            wires: Vec::new(),
             condition: Condition::default(),
             bindings: Vec::new(),
             exprs: vec![StoredExpr::encode(Expr::Unknown)],
@@ -55,18 +57,27 @@ impl Default for FactsBuilder {
     }
 }
 
+/// The table takes its tags from the top bits.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl FactsBuilder {
     /// Gives equal names one id.
     pub fn intern(&mut self, text: &str) -> Text {
-        // The table takes its tags from the top bits.
-        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let hash = Name::new(text).hash;
-        if let Some(&(_, id)) = self.interned.find(widen(hash), |&(other, id)| other == hash && self.text(id) == text) {
-            return id;
-        }
-        let id = self.prose(text);
-        self.interned.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
-        id
+        let name = Name::new(text);
+        self.find(name).unwrap_or_else(|| {
+            let id = self.prose(text);
+            self.interned.insert_unique(widen(name.hash), (name.hash, id), |&(hash, _)| widen(hash));
+            id
+        })
+    }
+
+    /// The id of a name, if the file has it.
+    #[inline]
+    pub fn find(&self, name: Name<'_>) -> Option<Text> {
+        let is_same = |&(hash, id): &(u32, Text)| hash == name.hash && self.text(id) == name.text;
+        self.interned.find(widen(name.hash), is_same).map(|entry| entry.1)
     }
 
     /// Stores text that is never compared, such as a signature.
@@ -77,6 +88,12 @@ impl FactsBuilder {
         self.text.push_str(text);
         self.text_ends.push(Word::new(self.text.len() as u32));
         Text::at(self.text_ends.len() - 1)
+    }
+
+    /// Takes back this text, which is not interned, and all later ones.
+    pub fn forget_from(&mut self, first: Text) {
+        self.text_ends.truncate(first.index().max(1));
+        self.text.truncate(self.text_ends.last().map_or(0, |end| end.get() as usize));
     }
 
     pub fn text(&self, id: Text) -> &str {
@@ -127,6 +144,11 @@ impl FactsBuilder {
         self.bindings.push((scope, Binding { hash, name, value, wrapper, space, flags }));
     }
 
+    /// Whether any scope binds this name so far.
+    pub fn is_bound(&self, name: Text) -> bool {
+        self.bindings.iter().any(|(_, binding)| { binding.name } == name)
+    }
+
     pub fn set(&mut self, key: &str, value: &str) {
         let setting = Setting { key: self.intern(key), value: self.intern(value) };
         self.settings.push(setting);
@@ -152,6 +174,7 @@ impl FactsBuilder {
             self.text_ends.as_bytes(),
             self.text.as_bytes(),
             &self.terms,
+            self.wires.as_bytes(),
         ];
         let header = Header { flags: self.flags, lengths: sections.map(|section| section.len() as u32) };
         [&[header.as_bytes()], &sections[..]].concat().concat()

@@ -37,6 +37,12 @@ ids! {
     Text;
     /// A list of expressions of one file.
     List;
+    /// A wire of one file.
+    WireId;
+}
+
+impl WireId {
+    pub const NONE: Self = Self(u32::MAX);
 }
 
 impl SymbolId {

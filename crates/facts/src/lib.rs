@@ -15,13 +15,15 @@ mod split;
 mod symbol;
 pub mod terms;
 mod vocabulary;
+mod wire;
 pub mod words;
 
 pub use builder::{Condition, FactsBuilder};
 pub use decl::{Binding, BindingFlags, Decl, DeclFlags, DeclKind, Name, Setting, Space};
 pub use expr::Expr;
-pub use ids::{DeclId, ExprId, FileId, List, SymbolId, SymbolRef, Text};
+pub use ids::{DeclId, ExprId, FileId, List, SymbolId, SymbolRef, Text, WireId};
 pub use reader::{Facts, FileFlags};
 pub use split::{join, split};
 pub use symbol::{Reference, Symbol, SymbolFlags};
 pub use vocabulary::{Confidence, EdgeKind, NodeKind, Visibility};
+pub use wire::{Wire, WireFlags, WireKind, join_url};

@@ -3,7 +3,9 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::expr::StoredExpr;
-use crate::{Binding, Decl, DeclId, Expr, ExprId, List, Name, Reference, Setting, Symbol, SymbolId, Text};
+use crate::{
+    Binding, Decl, DeclId, Expr, ExprId, FactsBuilder, List, Name, Reference, Setting, Symbol, SymbolId, Text, Wire,
+};
 
 /// The facts of one file, borrowed from their buffer.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +21,7 @@ pub struct Facts<'a> {
     text_ends: &'a [Word],
     text: &'a [u8],
     terms: &'a [u8],
+    wires: &'a [Wire],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -38,7 +41,7 @@ bitflags::bitflags! {
 
 pub(crate) type Word = zerocopy::little_endian::U32;
 
-pub(crate) const SECTIONS: usize = 10;
+pub(crate) const SECTIONS: usize = 11;
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C, packed)]
@@ -65,6 +68,7 @@ impl<'a> Facts<'a> {
             text_ends: FromBytes::ref_from_bytes(section()?).ok()?,
             text: section()?,
             terms: section()?,
+            wires: FromBytes::ref_from_bytes(section()?).ok()?,
         })
     }
 
@@ -100,6 +104,22 @@ impl<'a> Facts<'a> {
 
     pub fn references(&self) -> &'a [Reference] {
         self.references
+    }
+
+    pub fn wires(&self) -> &'a [Wire] {
+        self.wires
+    }
+
+    /// A builder that goes on from these facts. Names that it adds get ids of their own.
+    pub fn reopen(&self) -> FactsBuilder {
+        let mut builder = FactsBuilder::default();
+        let bindings = self.decl_ids().flat_map(|scope| self.bindings(scope).iter().map(move |&it| (scope, it)));
+        (builder.flags, builder.bindings) = (self.flags, bindings.collect());
+        (builder.symbols, builder.references) = (self.symbols.into(), self.references.into());
+        (builder.decls, builder.exprs, builder.lists) = (self.decls.into(), self.exprs.into(), self.lists.into());
+        (builder.settings, builder.terms, builder.wires) = (self.settings.into(), self.terms.into(), self.wires.into());
+        (builder.text, builder.text_ends) = (String::from_utf8_lossy(self.text).into(), self.text_ends.into());
+        builder
     }
 
     /// The search terms of the symbols.

@@ -40,4 +40,4 @@ pub use limits::*;
 pub use scan::{Rules, Sifted};
 pub use skip::Skip;
 pub use update::{Extraction, Update, content_hash};
-pub use view::{Counts, Edge, File, Node, NodeId, Possible, Posting, Receiver, Statistics, View};
+pub use view::{Counts, Edge, File, Node, NodeId, Possible, Posting, Receiver, Route, Statistics, View};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use codegraph_extract::{Grammar, Refusal, Syntax};
+use codegraph_extract::{Grammar, Refusal, Sketch, Syntax};
 use codegraph_facts::FactsBuilder;
 use codegraph_resolve::Rules;
 
@@ -14,7 +14,7 @@ pub struct Language {
     /// The public name, such as `typescript`. The index stores it.
     pub id: &'static str,
     pub extensions: &'static [&'static str],
-    /// The name of its grammar, as in the C function `tree_sitter_<name>`. A manifest has none.
+    /// The name of its grammar, as in the C function `tree_sitter_<name>`. A manifest or a scanned language has none.
     pub grammar: Option<&'static str>,
     pub(crate) reader: Reader,
     pub(crate) rules: &'static Rules,
@@ -26,6 +26,12 @@ pub(crate) enum Reader {
         linked: fn() -> Option<tree_sitter::Language>,
         /// Recognises another language that shares a file ending with this one.
         dialect: Option<fn(&str) -> Option<&'static Language>>,
+    },
+    /// Source that a small scanner reads, without a grammar.
+    Scanned {
+        /// For files that no ending tells. Takes the name in lower case.
+        is_named: fn(&str) -> bool,
+        read: Sketch,
     },
     Manifest {
         /// Takes the file's name in lower case.
@@ -48,8 +54,8 @@ macro_rules! linked {
 pub(crate) use linked;
 
 thread_local! {
-    /// By language id. Grammars cannot cross threads under wasm, and joining one to its table is cheap.
-    static GRAMMARS: RefCell<Vec<(&'static str, Rc<Grammar>)>> = RefCell::default();
+    /// By language. Grammars cannot cross threads under wasm, and joining one to its table is cheap.
+    static GRAMMARS: RefCell<Vec<(*const Language, Rc<Grammar>)>> = RefCell::default();
 }
 
 impl Language {
@@ -73,9 +79,10 @@ impl Language {
     /// The language of a file by its name, in any letter case.
     pub fn of_path(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?.to_ascii_lowercase();
-        let extension = name.rsplit_once('.')?.1;
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         Self::all().find(|language| match language.reader {
             Reader::Source { .. } => language.extensions.contains(&extension),
+            Reader::Scanned { is_named, .. } => language.extensions.contains(&extension) || is_named(&name),
             Reader::Manifest { is_named, .. } => is_named(&name),
         })
     }
@@ -90,7 +97,7 @@ impl Language {
 
     /// A manifest is part of the [`World`](crate::World) but has no symbols, and users do not see it as indexed.
     pub fn is_manifest(&self) -> bool {
-        self.grammar.is_none()
+        matches!(self.reader, Reader::Manifest { .. })
     }
 
     /// Hands this thread a grammar that is not linked into the build. It serves every language that names it.
@@ -100,10 +107,16 @@ impl Language {
         }
     }
 
+    pub(crate) fn joined_grammar(&self) -> Option<Rc<Grammar>> {
+        let Reader::Source { linked, .. } = self.reader else { return None };
+        let is_own = |entry: &&(*const Self, Rc<Grammar>)| std::ptr::eq(entry.0, self);
+        GRAMMARS.with_borrow(|all| Some(all.iter().find(is_own)?.1.clone())).or_else(|| self.join(linked()?))
+    }
+
     fn join(&self, grammar: tree_sitter::Language) -> Option<Rc<Grammar>> {
         let Reader::Source { syntax, .. } = self.reader else { return None };
         let grammar = Rc::new(Grammar::new(grammar, syntax));
-        GRAMMARS.with_borrow_mut(|grammars| grammars.push((self.id, grammar.clone())));
+        GRAMMARS.with_borrow_mut(|grammars| grammars.push((self, grammar.clone())));
         Some(grammar)
     }
 
@@ -111,12 +124,11 @@ impl Language {
     pub fn extract(&self, content: &[u8]) -> Result<Vec<u8>, Refusal> {
         let language = self.dialect(content);
         match language.reader {
-            Reader::Source { linked, .. } => {
-                let known =
-                    GRAMMARS.with_borrow(|all| Some(all.iter().find(|entry| entry.0 == language.id)?.1.clone()));
-                let grammar = known.or_else(|| language.join(linked()?)).ok_or(Refusal::NoGrammar)?;
-                codegraph_extract::extract(&grammar, content)
+            Reader::Source { .. } => {
+                let grammar = language.joined_grammar().ok_or(Refusal::NoGrammar)?;
+                codegraph_extract::extract(&grammar, content, |w, root| crate::wiring::add(language, w, root))
             }
+            Reader::Scanned { read, .. } => codegraph_extract::sketch(content, read),
             Reader::Manifest { read, .. } => {
                 let mut facts = FactsBuilder::default();
                 read(&crate::decode(content), &mut facts).map_err(Refusal::Malformed)?;
@@ -134,7 +146,7 @@ mod tests {
     fn tables_name_only_kinds_that_a_grammar_has() {
         let sources = Language::all().filter_map(|language| match language.reader {
             Reader::Source { syntax, linked, .. } => Some((language, syntax, Grammar::new(linked()?, syntax))),
-            Reader::Manifest { .. } => None,
+            _ => None,
         });
         let sources: Vec<_> = sources.collect();
         for (language, syntax, _) in &sources {

@@ -4,6 +4,7 @@
 //! standard types. To add one, write those and list it in `ALL`.
 
 mod c;
+mod embedded;
 mod go;
 mod java;
 mod language;
@@ -11,12 +12,14 @@ mod python;
 mod rust;
 mod shared;
 mod typescript;
+mod wiring;
 
 use codegraph_facts::{Facts, FileId};
 
 pub use codegraph_extract::{MAX_NESTING, Refusal, decode};
-pub use codegraph_resolve::{DEFAULT_DEPTH, Key, Link, Resolution, World};
+pub use codegraph_resolve::{DEFAULT_DEPTH, Key, Link, Resolution, World, shared_folders};
 pub use language::Language;
+pub use wiring::pages;
 
 static ALL: &[&Language] = &[
     &typescript::TYPESCRIPT,
@@ -33,6 +36,15 @@ static ALL: &[&Language] = &[
     &java::JAVA,
     &c::C,
     &c::CPP,
+    &embedded::SVELTE,
+    &embedded::VUE,
+    &embedded::VUE_WITH_JSX,
+    &embedded::ASTRO,
+    &embedded::HTML,
+    &embedded::LIQUID,
+    &embedded::CUDA,
+    &embedded::METAL,
+    &embedded::ARKTS,
 ];
 
 /// The keys under which [`World::publishers`] must find this file, ascending.

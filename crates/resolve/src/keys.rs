@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use codegraph_facts::{Binding, BindingFlags, DeclId, DeclKind, Facts, Name, Space};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::bridges::is_bridge;
 use crate::{Key, Rules};
 
 /// A set of names: a file's, a package's, a family's extensions.
@@ -22,7 +23,16 @@ impl Realm {
     }
 
     pub fn package(rules: &Rules, name: &str) -> Self {
-        Self::of(&[rules.family, "package", name])
+        Self::package_of_family(rules.family, name)
+    }
+
+    pub fn package_of_family(family: &str, name: &str) -> Self {
+        Self::of(&[family, "package", name])
+    }
+
+    /// What files of any language offer to others.
+    pub fn bridge(name: &str) -> Self {
+        Self::of(&["bridge", name])
     }
 
     /// Extensions, by the name of the type that they add to.
@@ -80,6 +90,7 @@ pub(crate) fn for_each_shared_binding(
             DeclKind::Namespace => package_of(rules, path, facts, scope).map(|name| Realm::package(rules, &name)),
             DeclKind::Extension if rules.implicit_interfaces => Some(Realm::methods(rules)),
             _ if scope == DeclId::FILE => None,
+            DeclKind::Module => Some(facts.text(facts.decl(scope).name)).filter(|it| is_bridge(it)).map(Realm::bridge),
             _ => continue,
         };
         for binding in facts.bindings(scope) {

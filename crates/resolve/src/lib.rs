@@ -3,6 +3,7 @@
 //! One lazy, memoised evaluator serves every language; a language supplies only its [`Rules`]. All that is read of
 //! other files goes through [`Key`]s that are recorded, so an edit re-resolves exactly those who could see it.
 
+mod bridges;
 mod changes;
 mod eval;
 mod keys;
@@ -17,6 +18,7 @@ mod world;
 use bumpalo::Bump;
 use codegraph_facts::FileId;
 
+pub use bridges::Natives;
 pub use changes::changed_keys;
 pub use eval::{INCLUDE, shared_folders};
 pub use keys::published_keys;

@@ -116,12 +116,17 @@ impl<'a> Evaluator<'a> {
 
     /// The files of this family that publish a key, by path. The key covers all that their matching bindings lead to.
     pub(crate) fn publishers(&mut self, key: Key) -> FileList<'a> {
+        self.publishers_in(Some(self.rules.family), key)
+    }
+
+    /// The same for another family, or for all.
+    pub(crate) fn publishers_in(&mut self, family: Option<&str>, key: Key) -> FileList<'a> {
         self.memo.record(key, None);
         let mut ids = std::mem::take(&mut self.scratch);
         self.world.publishers(key, &mut ids);
-        let (rules_of, family) = (self.rules_of, self.rules.family);
-        let mut files: FileList<'a> =
-            ids.drain(..).filter(|&id| rules_of(id).family == family).map(|id| self.open(id)).collect();
+        let rules_of = self.rules_of;
+        let is_wanted = |&id: &FileId| family.is_none_or(|family| rules_of(id).family == family);
+        let mut files: FileList<'a> = ids.drain(..).filter(is_wanted).map(|id| self.open(id)).collect();
         self.scratch = ids;
         files.sort_unstable_by_key(|file| file.path);
         files

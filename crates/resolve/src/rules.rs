@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use codegraph_facts::{Facts, Space};
 
-use crate::{Files, Library, Source};
+use crate::{Files, Library, Natives, Source};
 
 pub struct Rules {
     /// Languages of one family see each other's packages.
@@ -21,6 +21,8 @@ pub struct Rules {
     pub submodule: Option<SubmoduleRule>,
     /// What a name that nothing binds can mean.
     pub unbound: Option<UnboundRule>,
+    /// How imports reach modules that are written in another language.
+    pub natives: Option<&'static Natives>,
     /// The full name of the package that a file declares under this name.
     pub package: for<'p> fn(&'p str, &'p str) -> Cow<'p, str>,
     /// The labels by which [`Files::labelled`] finds a file.
@@ -75,6 +77,7 @@ impl Rules {
             import: |_, _, _| Target::Foreign,
             submodule: None,
             unbound: None,
+            natives: None,
             package: |_, declared| Cow::Borrowed(declared),
             labels: |_, _, _| {},
             is_header: |_| false,

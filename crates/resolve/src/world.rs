@@ -1,6 +1,6 @@
 //! What the evaluator may read, and what it gives back.
 
-use codegraph_facts::{Confidence, EdgeKind, Facts, FileId, SymbolRef};
+use codegraph_facts::{Confidence, EdgeKind, Facts, FileId, SymbolRef, WireId};
 
 /// The files of a project, manifests included.
 pub trait World {
@@ -25,6 +25,8 @@ pub struct Resolution {
     pub possible: Vec<u32>,
     /// All that was read of other files, ascending. The rest stays true until one of these keys changes.
     pub lookups: Vec<Key>,
+    /// What the file's wires name. The targets of one wire are together, the nearest first.
+    pub wired: Vec<(WireId, SymbolRef)>,
 }
 
 /// An edge, at a position in the file that was resolved.

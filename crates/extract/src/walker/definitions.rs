@@ -131,10 +131,14 @@ impl<'s> Walker<'s> {
     }
 
     pub(super) fn define_file(&mut self, root: Node<'_>) {
+        self.begin_file(self.file_comment(root));
+    }
+
+    pub(crate) fn begin_file(&mut self, comment: &str) {
         let mut symbol = self.symbol_at(NodeKind::File, 0..self.source.trim_end().len());
         symbol.name_line = 1;
         symbol.parent = SymbolId::NONE;
-        symbol.doc = self.shortened(prose::summary, self.file_comment(root));
+        symbol.doc = self.shortened(prose::summary, comment);
         self.facts.symbols.push(symbol);
         self.spans.push(0..self.source.len() as u32);
         self.decl(DeclId::FILE).symbol = SymbolId::FILE;
@@ -158,7 +162,7 @@ impl<'s> Walker<'s> {
         ""
     }
 
-    fn symbol_at(&mut self, kind: NodeKind, range: Range<usize>) -> Symbol {
+    pub(super) fn symbol_at(&mut self, kind: NodeKind, range: Range<usize>) -> Symbol {
         let mut symbol = Symbol::default();
         symbol.set_kind(kind);
         let end = range.start + self.slice(range.clone()).trim_ascii_end().len();
@@ -243,7 +247,7 @@ impl<'s> Walker<'s> {
         }
     }
 
-    fn shortened(&mut self, shorten: fn(&str, &mut String), text: &str) -> Text {
+    pub(super) fn shortened(&mut self, shorten: fn(&str, &mut String), text: &str) -> Text {
         self.scratch.clear();
         shorten(text, &mut self.scratch);
         self.facts.prose(&self.scratch)
@@ -267,7 +271,7 @@ impl<'s> Walker<'s> {
     }
 }
 
-fn decl_kind(kind: NodeKind) -> DeclKind {
+pub(super) fn decl_kind(kind: NodeKind) -> DeclKind {
     match kind {
         NodeKind::File | NodeKind::Module => DeclKind::Module,
         NodeKind::Namespace => DeclKind::Namespace,

@@ -3,6 +3,7 @@
 mod definitions;
 mod expressions;
 mod locals;
+mod marks;
 mod scopes;
 
 use std::ops::Range;
@@ -104,7 +105,7 @@ impl<'s> Walker<'s> {
     }
 
     /// The line and column of an offset.
-    fn position(&mut self, offset: usize) -> (u32, u16) {
+    pub fn position(&mut self, offset: usize) -> (u32, u16) {
         let starts_by = |line: usize| self.line_starts.get(line).is_some_and(|&start| start as usize <= offset);
         let near = (self.last_line..self.last_line + 3).find(|&line| starts_by(line) && !starts_by(line + 1));
         let line = near.unwrap_or_else(|| self.line_starts.partition_point(|&start| start as usize <= offset) - 1);

@@ -17,7 +17,7 @@ mod writer;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
-use codegraph_facts::{Facts, FileId, Symbol, SymbolId};
+use codegraph_facts::{Facts, FileId, NodeKind, Symbol, SymbolId};
 use codegraph_languages::Language;
 use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Unaligned};
@@ -88,6 +88,8 @@ pub struct Manifest {
     pub possible_by_file: Table<5>,
     /// File, line, and column with a bit for `this` or `super`, of each member that is reached through either.
     pub receivers: Table<3>,
+    /// File, wire, rank, node. A file with routes or requests has a row for its own node, under no wire.
+    pub wired: Table<4>,
 }
 
 impl Layer {
@@ -238,5 +240,10 @@ impl Layer {
 /// Facts do not know their path, so the file's own symbol is named here.
 #[inline]
 pub fn name_of<'a>(path: &'a str, facts: Facts<'a>, id: SymbolId, symbol: &Symbol) -> &'a str {
-    if id == SymbolId::FILE { paths::split(path).1 } else { facts.text(symbol.name) }
+    match facts.text(symbol.name) {
+        _ if id == SymbolId::FILE => paths::split(path).1,
+        // A component that is a whole file has the file's name, which facts do not know.
+        "" if symbol.kind() == NodeKind::Component => paths::stem(path),
+        name => name,
+    }
 }

@@ -68,6 +68,8 @@ pub struct Resolved {
     pub lookups: Vec<[u32; 2]>,
     /// Rows of [`Manifest::receivers`].
     pub receivers: Vec<[u32; 3]>,
+    /// Rows of [`Manifest::wired`].
+    pub wired: Vec<[u32; 4]>,
 }
 
 impl Record {
@@ -112,7 +114,7 @@ impl LayerWriter {
 
     pub fn finish(self, host: &dyn Host, contents: Contents) -> Result<Layer, Error> {
         let Contents { records, removed, published, resolved, file_bound, node_bound, statistics } = contents;
-        let Resolved { files: resolved_files, edges, possible, lookups, receivers: receiver_rows } = resolved;
+        let Resolved { files: resolved_files, edges, possible, lookups, receivers: receiver_rows, wired } = resolved;
         let mut out = self.0;
 
         let (mut postings, mut by_name, mut name_sets, mut nodes) = Default::default();
@@ -162,6 +164,7 @@ impl LayerWriter {
             possible_by_name: possible_by_name.write(&mut out)?,
             possible_by_file: possible_by_file.write(&mut out)?,
             receivers: receivers.write(&mut out)?,
+            wired: Encoded::new(wired).write(&mut out)?,
             removed: removed.iter().map(|file| file.0).collect(),
             languages,
             file_bound,

@@ -3,6 +3,7 @@
 mod extraction;
 mod merge;
 mod numbering;
+mod pages;
 mod world;
 
 use std::collections::BTreeMap;
@@ -48,15 +49,26 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     pub fn new(path: &str, modified: u64, Extraction { language, size, content_hash, facts }: Extraction) -> Self {
-        let (change, facts) = match facts {
-            Ok(bytes) => {
-                let facts = Facts::read(&bytes).unwrap_or_default();
-                let source = Source { path: path.to_owned(), language, size, modified, content_hash };
-                (Change::Add(Record::new(source, facts), published_keys(language, path, facts)), pack(&bytes))
-            }
-            Err(reason) => (Change::Skip(reason), Default::default()),
-        };
-        Self { path: path.to_owned(), change, facts }
+        let path = path.to_owned();
+        match facts {
+            Ok(bytes) => Self::of_facts(Source { path, language, size, modified, content_hash }, &bytes),
+            Err(reason) => Self { path, change: Change::Skip(reason), facts: Default::default() },
+        }
+    }
+
+    fn of_facts(source: Source, bytes: &[u8]) -> Self {
+        let (path, facts) = (source.path.clone(), Facts::read(bytes).unwrap_or_default());
+        let keys = published_keys(source.language, &path, facts);
+        Self { path, change: Change::Add(Record::new(source, facts), keys), facts: pack(bytes) }
+    }
+
+    fn write(self, writer: &mut LayerWriter, changes: &mut BTreeMap<String, Change>) -> io::Result<()> {
+        let Self { path, mut change, facts } = self;
+        if let Change::Add(record, _) = &mut change {
+            (record.outline, record.detail) = writer.add_facts(Packed { outline: &facts[0], detail: &facts[1] })?;
+        }
+        changes.insert(path, change);
+        Ok(())
     }
 }
 
@@ -75,13 +87,8 @@ impl Update {
         self.add_prepared(Prepared::new(path, modified, extraction))
     }
 
-    pub(crate) fn add_prepared(&mut self, Prepared { path, mut change, facts }: Prepared) -> io::Result<()> {
-        if let Change::Add(record, _) = &mut change {
-            (record.outline, record.detail) =
-                self.writer.add_facts(Packed { outline: &facts[0], detail: &facts[1] })?;
-        }
-        self.changes.insert(path, change);
-        Ok(())
+    pub(crate) fn add_prepared(&mut self, prepared: Prepared) -> io::Result<()> {
+        prepared.write(&mut self.writer, &mut self.changes)
     }
 
     pub fn skip(&mut self, path: &str, reason: Skip) {
@@ -105,7 +112,8 @@ impl Update {
         depth: u32,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<(Option<Layer>, Arc<Notes>, Report), Error> {
-        let Self { mut writer, changes, warnings, deprioritize } = self;
+        let Self { mut writer, mut changes, warnings, deprioritize } = self;
+        pages::add_routes(old, &mut changes, &mut writer)?;
         let notes = revise_notes(&old.notes, &changes, warnings, deprioritize);
         let (mut contents, mut report) = place(old, changes);
         if contents.records.is_empty() && contents.removed.is_empty() {

@@ -29,7 +29,10 @@ pub fn number(old: &View, contents: &mut Contents, written: &[u8]) -> Vec<FileId
         vanished.extend(before.into_values());
     }
     vanished.extend(contents.removed.iter().flat_map(|&file| old.nodes_of(file)).map(|node| node.id));
-    vanished.into_iter().flat_map(|id| old.incoming(id).chain(old.outgoing(id))).map(|edge| edge.file).collect()
+    vanished.sort_unstable();
+    let wired = old.wired_rows().filter(|row| vanished.binary_search(&NodeId(row[3])).is_ok());
+    let edges = vanished.iter().flat_map(|&id| old.stored_incoming(id).chain(old.stored_outgoing(id)));
+    edges.map(|edge| edge.file).chain(wired.map(|row| FileId(row[0]))).collect()
 }
 
 /// What each symbol is known by across edits: its parent, kind and name.

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use codegraph_facts::{Confidence, Facts, FileId, SymbolRef};
+use codegraph_facts::{Confidence, Facts, FileId, SymbolId, SymbolRef, WireId, WireKind};
 use codegraph_languages::{Key, Language, Resolution, World};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,9 @@ const GROWTH: usize = 4;
 
 /// The bounds on that, in bytes. The resolver's own memory is about twice as much, and ends with it.
 const UNPACKED: RangeInclusive<usize> = 6 << 20..=96 << 20;
+
+/// A file that has none of these wires has no part in routes.
+const WEB: [WireKind; 4] = [WireKind::Group, WireKind::Route, WireKind::Outer, WireKind::Request];
 
 pub struct Draft<'a> {
     old: &'a View,
@@ -115,6 +118,7 @@ impl<'a> Draft<'a> {
             Receiver::Other => None,
             receiver => Some([file.0, reference.line, u32::from(reference.column) << 1 | receiver as u32]),
         });
+        let wired = self.wired_rows(file, facts, resolution);
         let (edges, possible, receivers): (Vec<_>, Vec<_>, Vec<_>) =
             (edges.collect(), possible.collect(), receivers.collect());
 
@@ -123,8 +127,16 @@ impl<'a> Draft<'a> {
         all.edges.extend(edges);
         all.possible.extend(possible);
         all.receivers.extend(receivers);
+        all.wired.extend(wired);
         all.lookups.extend(resolution.lookups.iter().map(|key| [key.0, file.0]));
         all.files.len()
+    }
+
+    fn wired_rows(&self, file: FileId, facts: Facts<'_>, resolution: &Resolution) -> Vec<[u32; 4]> {
+        let is_wired = facts.wires().iter().any(|wire| WEB.contains(&wire.kind()));
+        let own = (WireId::NONE, SymbolRef { file, symbol: SymbolId::FILE });
+        let targets = resolution.wired.iter().copied().chain([own]).filter(|_| is_wired).zip(0..);
+        targets.filter_map(|((wire, target), rank)| Some([file.0, wire.0, rank, self.number(target)?])).collect()
     }
 
     fn number(&self, SymbolRef { file, symbol }: SymbolRef) -> Option<u32> {

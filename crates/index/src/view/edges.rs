@@ -54,11 +54,19 @@ impl Receiver {
 impl View {
     /// In no fixed order. Containment that a symbol's parent states is not repeated here.
     pub fn outgoing(&self, source: NodeId) -> impl Iterator<Item = Edge> {
-        self.edges(source, |manifest| &manifest.outgoing)
+        self.stored_outgoing(source).chain(self.requests_from(source).iter().copied())
     }
 
     /// As [`outgoing`](Self::outgoing).
     pub fn incoming(&self, target: NodeId) -> impl Iterator<Item = Edge> {
+        self.stored_incoming(target).chain(self.requests_to(target).iter().copied())
+    }
+
+    pub(crate) fn stored_outgoing(&self, source: NodeId) -> impl Iterator<Item = Edge> {
+        self.edges(source, |manifest| &manifest.outgoing)
+    }
+
+    pub(crate) fn stored_incoming(&self, target: NodeId) -> impl Iterator<Item = Edge> {
         let edges = self.edges(target, |manifest| &manifest.incoming);
         edges.map(|edge| Edge { source: edge.target, target: edge.source, ..edge })
     }
@@ -116,6 +124,6 @@ impl View {
 }
 
 /// Readers count up and down from a line, which a forged one would make overflow.
-fn plausible(line: u32) -> u32 {
+pub(super) fn plausible(line: u32) -> u32 {
     line.clamp(1, MAX_FILE_SIZE as u32 + 1)
 }

@@ -2,6 +2,8 @@
 
 mod edges;
 mod files;
+mod requests;
+mod routes;
 mod search;
 mod symbols;
 
@@ -17,6 +19,7 @@ use crate::layer::{FileRow, Layer, NodeRow, ResolvedRow};
 use crate::{Host, Skip};
 pub use edges::{Edge, Possible, Receiver};
 pub use files::File;
+pub use routes::Route;
 pub use search::Posting;
 pub use symbols::{Node, NodeId};
 
@@ -35,6 +38,7 @@ pub(crate) struct Stack {
     pub layers: Vec<Arc<Layer>>,
     tops: Vec<Tops>,
     generation: u64,
+    web: routes::Web,
 }
 
 /// The topmost layers that hold a file's facts and its edges. An edit elsewhere lifts only the second.
@@ -96,7 +100,7 @@ impl View {
 
     /// Reads a row for each symbol.
     pub fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
+        let mut counts = Counts { edges: self.request_count(), ..Counts::default() };
         let (mut by_kind, mut by_language) = ([0; 256], BTreeMap::new());
         for file in self.files() {
             counts.files += 1;
@@ -152,7 +156,7 @@ impl Stack {
                 }
             }
         }
-        Self { layers, tops, generation: GENERATIONS.fetch_add(1, Relaxed) }
+        Self { layers, tops, generation: GENERATIONS.fetch_add(1, Relaxed), web: Default::default() }
     }
 
     #[inline]

@@ -18,11 +18,21 @@ pub struct Posting {
 impl View {
     /// In no fixed order.
     pub fn named(&self, name: &str) -> Vec<NodeId> {
-        self.with_key_of(&fold_case(name)).filter(|&id| self.name(id) == name).collect()
+        let stored = self.with_key_of(&fold_case(name)).filter(|&id| self.name(id) == name).collect();
+        self.with_routes(stored, name, |own| own == name)
     }
 
     pub fn named_ignoring_case(&self, name: &str) -> Vec<NodeId> {
-        self.with_folded_name(&fold_case(name)).collect()
+        let stored = self.with_folded_name(&fold_case(name)).collect();
+        self.with_routes(stored, name, |own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// A route is stored under the part of its path that its own file knows.
+    fn with_routes(&self, mut found: Vec<NodeId>, name: &str, is_named: impl Fn(&str) -> bool) -> Vec<NodeId> {
+        for route in if name.contains(" /") { self.routes() } else { &[] } {
+            found.extend(Some(route.id).filter(|id| is_named(&route.name) && !found.contains(id)));
+        }
+        found
     }
 
     /// Lower-case names in order, for [`named_ignoring_case`](Self::named_ignoring_case).
@@ -71,7 +81,7 @@ impl View {
     }
 
     fn with_folded_name(&self, folded: &str) -> impl Iterator<Item = NodeId> {
-        self.with_key_of(folded).filter(move |&id| match self.name(id) {
+        self.with_key_of(folded).filter(move |&id| match self.name_in_facts(self.node(id)) {
             name if name.is_ascii() => name.eq_ignore_ascii_case(folded),
             name => fold_case(name) == folded,
         })

@@ -66,10 +66,16 @@ impl View {
         self.facts(node.file).symbol(node.symbol)
     }
 
-    /// For a file, the last part of its path.
+    /// For a file, the last part of its path. For a route, its method and full path.
     #[inline]
     pub fn name(&self, id: NodeId) -> &str {
         let node = self.node(id);
+        let route = (node.kind == NodeKind::Route).then(|| self.route(id)).flatten();
+        route.map_or_else(|| self.name_in_facts(node), |route| &route.name)
+    }
+
+    #[inline]
+    pub(super) fn name_in_facts(&self, node: Node) -> &str {
         let Some((layer, row)) = self.stack.file(node.file) else { return "" };
         let facts = layer.facts(&row);
         name_of(layer.path(&row), facts, node.symbol, &facts.symbol(node.symbol))
@@ -79,6 +85,7 @@ impl View {
     pub fn qualified_name(&self, id: NodeId) -> String {
         match self.node(id) {
             Node { file, symbol: SymbolId::FILE, .. } => self.path(file).to_owned(),
+            Node { kind: NodeKind::Route | NodeKind::Component, .. } => self.name(id).to_owned(),
             Node { file, symbol, .. } => self.facts(file).qualified_name(symbol),
         }
     }

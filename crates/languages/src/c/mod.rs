@@ -17,6 +17,7 @@ use codegraph_resolve::{Library, Members, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
 use crate::shared::text;
+pub use expressions::call;
 
 pub static C: Language = Language {
     id: "c",
@@ -53,7 +54,7 @@ fn dialect(source: &str) -> Option<&'static Language> {
 }
 
 /// Rewrites what the grammars cannot take: conditionals that split a statement, and macros used as keywords.
-fn prepare(source: &str) -> Option<String> {
+pub fn prepare(source: &str) -> Option<String> {
     let mut text = source.as_bytes().to_vec();
     conditionals::straighten(&mut text);
     annotations::remove(&mut text);
@@ -62,7 +63,7 @@ fn prepare(source: &str) -> Option<String> {
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-static RULES: Rules = Rules {
+pub static RULES: Rules = Rules {
     import: includes::resolve,
     submodule: Some(includes::standard_member),
     unbound: Some(includes::unbound),
@@ -86,7 +87,7 @@ static RULES: Rules = Rules {
     ..Rules::plain("c", &LIBRARY)
 };
 
-const SYNTAX: Syntax = Syntax {
+pub const SYNTAX: Syntax = Syntax {
     roles: &[],
     opaque: &["string_literal", "raw_string_literal", "char_literal", "attribute_specifier", "attribute_declaration"],
     wrappers: &["template_declaration"],
@@ -100,7 +101,7 @@ const SYNTAX: Syntax = Syntax {
 static PLAIN: Syntax = Syntax { roles: &[SHARED], ..SYNTAX };
 static WITH_CLASSES: Syntax = Syntax { roles: &[SHARED, CLASSES], ..SYNTAX };
 
-const SHARED: &[(&str, Role)] = &[
+pub const SHARED: &[(&str, Role)] = &[
     ("ERROR", Role::Hook(text::recover)),
     ("comment", Role::Comment),
     ("translation_unit", Role::Hook(declarations::file)),
@@ -149,7 +150,7 @@ const SHARED: &[(&str, Role)] = &[
     ("type_descriptor", Role::Hook(types::descriptor)),
 ];
 
-const CLASSES: &[(&str, Role)] = &[
+pub const CLASSES: &[(&str, Role)] = &[
     ("class_specifier", Role::Hook(types::record)),
     ("alias_declaration", Role::Hook(types::alias)),
     ("concept_definition", Role::Hook(types::alias)),

@@ -28,6 +28,7 @@ static RULES: Rules = Rules {
     import: imports::resolve,
     submodule: Some(imports::submodule),
     labels: imports::labels,
+    natives: Some(&crate::wiring::PYTHON_NATIVES),
     members: Members::InBody,
     variables_are_called: true,
     protocols: &[

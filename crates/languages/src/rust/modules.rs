@@ -26,6 +26,11 @@ pub fn read_manifest(text: &str, facts: &mut FactsBuilder) -> Result<(), String>
     if let Some(package) = get("package", "name") {
         facts.set("package", &package.replace('-', "_"));
         facts.set("library", &get("lib", "name").unwrap_or(package).replace('-', "_"));
+        if text.contains("wasm-bindgen") || text.contains("napi") {
+            let mut offers = crate::wiring::Offers::default();
+            offers.module(facts, crate::wiring::JAVASCRIPT, &package.replace('-', "_"));
+            offers.finish(facts);
+        }
         facts.set("path", get("lib", "path").unwrap_or("src/lib.rs"));
     }
     let tables = ["dependencies", "dev-dependencies", "build-dependencies"].map(|name| manifest.get(name));

@@ -90,7 +90,7 @@ pub fn is_word_char(c: char) -> bool {
 }
 
 /// The identifiers outside strings and comments, with their offsets.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
@@ -122,6 +122,14 @@ pub fn quoted_length(text: &[u8]) -> usize {
         }
     }
     text.len()
+}
+
+/// `user_list` and `user-list` as `UserList`.
+pub fn pascal_case(name: &str) -> String {
+    let capitalized = |word: &str| -> String {
+        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+    };
+    name.split(['_', '-']).map(capitalized).collect()
 }
 
 /// A string literal without its quotes.

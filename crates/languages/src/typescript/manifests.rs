@@ -26,6 +26,7 @@ pub fn package(text: &str, facts: &mut FactsBuilder) -> Result<(), String> {
         Some(_) => set_patterns(facts, EXPORTS, &json["exports"]),
         None => set_all(facts, &format!("{EXPORTS}."), &json["exports"]),
     }
+    crate::pages::note_frameworks(&json, facts);
     set_patterns(facts, IMPORTS, &json["imports"]);
     Ok(())
 }

@@ -17,6 +17,9 @@ use codegraph_resolve::{Library, Rules};
 
 use crate::language::{Language, Reader, linked};
 use crate::shared::text;
+pub use expressions::object;
+pub use gaps::close as close_gaps;
+pub use modules::GLOBAL_COMPONENT;
 
 pub static TYPESCRIPT: Language = Language {
     id: "typescript",
@@ -58,10 +61,11 @@ pub static TSCONFIG: Language = Language::manifest("tsconfig.json", manifests::i
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-static RULES: Rules = Rules {
+pub static RULES: Rules = Rules {
     prelude: Some(imports::GLOBAL),
     import: modules::resolve,
     labels: modules::labels,
+    natives: Some(&crate::wiring::JAVASCRIPT_NATIVES),
     exports: Some(Space::EXPORT),
     variables_are_called: true,
     protocols: &[
@@ -71,7 +75,7 @@ static RULES: Rules = Rules {
     ..Rules::plain("javascript", &LIBRARY)
 };
 
-const SYNTAX: Syntax = Syntax {
+pub const SYNTAX: Syntax = Syntax {
     roles: &[],
     opaque: &["string", "regex", "jsx_closing_element", "template_literal_type"],
     wrappers: &["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
@@ -84,18 +88,14 @@ const SYNTAX: Syntax = Syntax {
 
 static TYPED: Syntax = Syntax { roles: &[CODE, TYPES], prepare: Some(gaps::close), ..SYNTAX };
 
-static UNTYPED: Syntax = Syntax {
-    roles: &[
-        CODE,
-        &[
-            ("assignment_expression", Role::Hook(assignments::defining)),
-            ("function_declaration", Role::Hook(assignments::function_or_constructor)),
-        ],
-    ],
-    ..SYNTAX
-};
+static UNTYPED: Syntax = Syntax { roles: &[CODE, UNTYPED_CODE], ..SYNTAX };
 
-const CODE: &[(&str, Role)] = &[
+pub const UNTYPED_CODE: &[(&str, Role)] = &[
+    ("assignment_expression", Role::Hook(assignments::defining)),
+    ("function_declaration", Role::Hook(assignments::function_or_constructor)),
+];
+
+pub const CODE: &[(&str, Role)] = &[
     ("ERROR", Role::Hook(text::recover)),
     ("comment", Role::Comment),
     ("import_statement", Role::Hook(imports::import)),
@@ -152,7 +152,7 @@ const CODE: &[(&str, Role)] = &[
     ("regex", Role::Literal("RegExp")),
 ];
 
-const TYPES: &[(&str, Role)] = &[
+pub const TYPES: &[(&str, Role)] = &[
     ("function_signature", Role::Hook(functions::declaration)),
     ("abstract_class_declaration", Role::Hook(classes::class)),
     ("method_signature", Role::Hook(classes::method)),

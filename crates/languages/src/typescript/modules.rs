@@ -8,14 +8,26 @@ use codegraph_resolve::{Files, Source, Target};
 
 use super::manifests::{EXPORTS, IMPORTS, PATHS};
 use crate::shared::paths::{self, child, folder, folders, join};
+use crate::shared::text::pascal_case;
 
-const ENDINGS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".cts", ".mjs", ".cjs"];
+const ENDINGS: [&str; 11] = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".ets"];
 const BUILD_FOLDERS: [&str; 8] = ["dist", "lib", "build", "out", "esm", "cjs", "es", "types"];
 /// Configurations can extend each other in a circle.
 const MAX_CONFIGS: usize = 16;
 
-pub fn labels(_: &str, facts: Facts<'_>, label: &mut dyn FnMut(&str)) {
-    facts.setting("name").into_iter().for_each(label);
+/// Goes before the name of a Vue component that is used without an import.
+pub const GLOBAL_COMPONENT: &str = "component ";
+
+pub fn labels(path: &str, facts: Facts<'_>, label: &mut dyn FnMut(&str)) {
+    facts.setting("name").into_iter().for_each(&mut *label);
+    if let Some((_, inner)) = path.strip_suffix(".vue").and_then(|path| path.rsplit_once("components/")) {
+        // Nuxt puts the folders before the file's name, as far as that does not start with them.
+        let inner = inner.split('.').next().unwrap_or(inner).trim_end_matches("/index");
+        let mut parts: Vec<String> = inner.split('/').map(pascal_case).collect();
+        let own = parts.pop().unwrap_or_default();
+        let kept = (0..parts.len()).find(|&start| own.starts_with(&parts[start..].concat())).unwrap_or(parts.len());
+        label(&[GLOBAL_COMPONENT, &parts[..kept].concat(), &own].concat());
+    }
 }
 
 pub fn resolve<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str) -> Target<'a> {
@@ -29,13 +41,34 @@ pub fn resolve<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str)
     if specifier.starts_with("node:") {
         return Target::Foreign;
     }
+    if specifier.starts_with(GLOBAL_COMPONENT) {
+        return paths::nearest(from.path(), files.labelled(specifier)).map_or(Target::Foreign, Target::File);
+    }
     let found = through_config(files, from, specifier).or_else(|| through_package(files, from, specifier));
+    let found = found.or_else(|| through_usual_alias(files, from, specifier));
     // No package can have such a name, so it is an alias that a bundler's settings define.
     let is_alias = specifier.starts_with(['~', '#', '$', '/']) || specifier.starts_with("@/");
     found.map_or(if is_alias { Target::Unknown } else { Target::Foreign }, Target::File)
 }
 
+/// The aliases that SvelteKit, Vue's tools and Nuxt define in generated settings, which are not checked in.
+fn through_usual_alias<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str) -> Option<Source<'a>> {
+    let (alias, inner) = specifier.split_once('/').unwrap_or((specifier, ""));
+    let roots: &[&str] = match alias {
+        "$lib" => &["src/lib"],
+        "@" | "~" => &["src", "app", ""],
+        "@@" | "~~" => &[""],
+        _ => return None,
+    };
+    let package = folders(from.path()).find(|around| files.file(&child(around, "package.json")).is_some())?;
+    roots.iter().find_map(|root| file_or_index(files, &join(&join(package, root)?, inner)?))
+}
+
 fn file<'a>(files: &mut dyn Files<'a>, path: &str) -> Option<Source<'a>> {
+    if let Some(component) = (path.ends_with(".svelte") || path.ends_with(".astro")).then(|| files.file(path)).flatten()
+    {
+        return Some(component);
+    }
     let written = [".d.ts", ".d.mts", ".d.cts"].iter().chain(&ENDINGS).find_map(|ending| path.strip_suffix(ending));
     // A TypeScript file is imported by the name of what it compiles to.
     let exact = written.filter(|_| !path.ends_with(".d.ts")).and_then(|_| files.file(path));

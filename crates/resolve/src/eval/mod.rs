@@ -138,7 +138,7 @@ impl<'a> Evaluator<'a> {
         if value.is_unknown() { value } else { Value::Type(self.arena.alloc(value)) }
     }
 
-    fn either(&self, values: &[Value<'a>]) -> Value<'a> {
+    pub(crate) fn either(&self, values: &[Value<'a>]) -> Value<'a> {
         let mut distinct = Values::new();
         for value in values.iter().flat_map(|value| value.alternatives(|value| !matches!(value, Value::Null))) {
             if distinct.len() < MAX_ALTERNATIVES && !distinct.iter().any(|known| known.resembles(value)) {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Evaluator, Question, Values};
 use crate::Target;
+use crate::bridges::is_bridge;
 use crate::lookup::File;
 use crate::value::{Def, Value};
 
@@ -14,8 +15,12 @@ const MAX_GLOB_MODULES: usize = 256;
 impl<'a> Evaluator<'a> {
     pub(super) fn import(&mut self, file: &'a File<'a>, specifier: Name<'a>) -> Value<'a> {
         self.ask(Question::Import(file.root(), specifier), |this| {
+            if is_bridge(specifier.text) {
+                return Value::Package(specifier.text);
+            }
             let source = this.source(file);
             let target = (this.rules.import)(this, source, specifier.text);
+            let target = this.or_native(target, specifier.text);
             this.target(target, specifier.text.rsplit(['/', '.', ':']).next().unwrap_or_default())
         })
     }
@@ -62,7 +67,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn submodule(&mut self, parent: &str, name: Name<'a>) -> Option<Value<'a>> {
-        match self.rules.submodule?(self, parent, name.text) {
+        let target = self.rules.submodule?(self, parent, name.text);
+        match self.or_native(target, name.text) {
             Target::Unknown => None,
             target => Some(self.target(target, name.text)),
         }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Candidates, Evaluator, Question};
 use crate::Overloads;
+use crate::bridges::is_bridge;
 use crate::keys::{Realm, is_shared, package_of};
 use crate::lookup::File;
 use crate::value::{Def, Found, Value};
@@ -18,6 +19,9 @@ pub const INCLUDE: &str = "include";
 impl<'a> Evaluator<'a> {
     /// The declarations of a name in all files of a package. [`Self::nearest`] narrows them for one user.
     pub(super) fn package_member(&mut self, package: &'a str, name: Name<'a>, space: Space) -> Option<Value<'a>> {
+        if is_bridge(package) {
+            return Some(self.native_member(package, name));
+        }
         let realm = Realm::package(self.rules, package);
         self.ask_for(Question::PackageMember(realm, name, space), |this| {
             let (mut found, mut other) = (Candidates::new(), None);

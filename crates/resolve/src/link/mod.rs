@@ -2,6 +2,7 @@
 
 mod hierarchy;
 mod interfaces;
+mod wires;
 
 use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, Reference, SymbolRef};
 use smallvec::SmallVec;
@@ -43,6 +44,7 @@ impl<'a> Evaluator<'a> {
             resolution.links.extend(outcome.targets.into_iter().map(link));
         }
         self.link_hierarchy(file, &mut resolution.links);
+        self.link_wires(file, &mut resolution);
         resolution.lookups = self.memo.take_lookups(id);
         resolution
     }

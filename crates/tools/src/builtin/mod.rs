@@ -15,6 +15,7 @@ mod neighbours;
 mod node;
 mod overview;
 mod path;
+mod routes;
 mod search;
 mod status;
 
@@ -33,6 +34,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &overview::TOOL,
     &path::TOOL,
     &deps::TOOL,
+    &routes::TOOL,
     &dead::TOOL,
     &affected::TOOL,
     &diff::TOOL,

@@ -1,0 +1,374 @@
+//! Goes through a file in the order of the source, and works out what each string, list and router is.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::rc::Rc;
+
+use codegraph_extract::{Node, Walker};
+use codegraph_facts::{SymbolId, Wire};
+use rustc_hash::FxHashMap;
+
+use super::Offers;
+use super::places::Places;
+use super::routers::{RouterId, Routers};
+use super::rules::{Framework, Receiver, Rule};
+use super::shapes::{Shape, Shapes};
+use crate::shared::text::is_word_char;
+
+/// No path is longer, and strings that double each other must end somewhere.
+const MAX_TEXT: usize = 400;
+const MAX_LIST: usize = 4000;
+
+pub struct Reader<'r, 's, 't> {
+    pub w: &'r mut Walker<'s>,
+    pub places: Places,
+    pub routers: Routers,
+    pub offers: Offers,
+    /// Wires that have no part in the graph of routers.
+    pub loose: Vec<Wire>,
+    pub frameworks: Vec<&'static Framework>,
+    pub rules: FxHashMap<&'static str, Vec<(Receiver, &'static Rule, &'static Framework)>>,
+    /// The router that calls without a receiver add to.
+    pub current: Option<RouterId>,
+    shapes: &'static Shapes,
+    variables: FxHashMap<&'t str, Item<'t>>,
+    /// What to put back when the current function ends.
+    hidden: Vec<(&'t str, Option<Item<'t>>)>,
+}
+
+#[derive(Clone)]
+pub enum Value<'t> {
+    /// What is not known of it is written `${…}`.
+    Text(Cow<'t, str>),
+    Router(RouterId),
+    List(Rc<[Item<'t>]>),
+    Closure,
+    /// A library whose members are the functions of a bridge.
+    Bridge(Rc<str>),
+    Other,
+}
+
+/// A value as an argument, an entry or a variable has it.
+#[derive(Clone)]
+pub struct Item<'t> {
+    pub key: &'t str,
+    pub value: Value<'t>,
+    pub node: Node<'t>,
+    /// Where it was written, if `node` is a variable that holds it.
+    pub origin: Node<'t>,
+}
+
+/// A call, or something that is read as one.
+pub struct Call<'t> {
+    pub node: Node<'t>,
+    pub form: Receiver,
+    pub receiver: Option<Item<'t>>,
+    pub name: &'t str,
+    /// From the name to the end of the arguments.
+    pub range: Range<usize>,
+    pub arguments: Vec<Item<'t>>,
+    /// The symbol that it annotates.
+    pub subject: Option<SymbolId>,
+}
+
+pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, frameworks: Vec<&'static Framework>) {
+    let mut rules: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (framework, rule) in frameworks.iter().flat_map(|&it| it.rules.iter().map(move |rule| (it, rule))) {
+        for &(receiver, name) in &rule.names {
+            rules.entry(name.text).or_default().push((receiver, rule, framework));
+        }
+    }
+    let (routers, offers, loose, variables, hidden) = Default::default();
+    let places = Places::of(w);
+    let mut reader =
+        Reader { w, places, routers, offers, loose, frameworks, rules, current: None, shapes, variables, hidden };
+    reader.value(root);
+    reader.write_routers();
+    reader.w.facts.wires.extend(reader.loose);
+    reader.offers.finish(&mut reader.w.facts);
+}
+
+impl<'t> Item<'t> {
+    pub fn new(value: Value<'t>, node: Node<'t>) -> Self {
+        Self { key: "", value, node, origin: node }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// Its text, or else a hole that says what fills it.
+    pub fn text_or_hole(&self) -> Cow<'_, str> {
+        let hole = || format!("${{{}}}", if self.node.is_path() { self.node.text() } else { "…" });
+        self.text().map_or_else(|| hole().into(), Cow::Borrowed)
+    }
+
+    /// The items of a list, or else itself.
+    pub fn each(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+}
+
+/// The last word of a name or a path, without type arguments.
+pub fn last_word(text: &str) -> &str {
+    let text = text.split('<').next().unwrap_or(text).trim_end_matches(|c| !is_word_char(c));
+    &text[text.trim_end_matches(is_word_char).len()..]
+}
+
+/// A field is one variable, however its owner is spelt.
+fn variable_name(text: &str) -> &str {
+    ["this.", "self.", "$this->"].iter().find_map(|owner| text.strip_prefix(owner)).unwrap_or(text)
+}
+
+impl<'t> Reader<'_, '_, 't> {
+    pub fn shape(&self, node: Node<'_>) -> Option<Shape> {
+        self.shapes.get(node.kind()).copied()
+    }
+
+    /// The node inside any parentheses and casts.
+    pub fn core(&self, mut node: Node<'t>) -> Node<'t> {
+        loop {
+            let inner = match self.shape(node) {
+                Some(Shape::First) => node.first(),
+                Some(Shape::Last) => node.last(),
+                // Some grammars put even one value in a list.
+                None if node.is("expression_list") => node.first().filter(|first| first.next().is_none()),
+                _ => None,
+            };
+            let Some(inner) = inner else { return node };
+            node = inner;
+        }
+    }
+
+    pub fn value(&mut self, node: Node<'t>) -> Item<'t> {
+        let item = self.value_or_closure(node);
+        if matches!(item.value, Value::Closure) && item.node == item.origin {
+            self.enter(item.node, None);
+        }
+        item
+    }
+
+    /// Leaves a closure unread, since the call that takes it may hand it a router.
+    fn value_or_closure(&mut self, node: Node<'t>) -> Item<'t> {
+        let node = self.core(node);
+        let value = match self.shape(node) {
+            Some(Shape::Name) => return self.variable(node).unwrap_or(Item::new(Value::Other, node)),
+            Some(Shape::Member) => return self.member(node),
+            Some(Shape::Pair) => return self.pair(node),
+            Some(Shape::Function) => {
+                let key = node.field("name").map_or("", Node::text);
+                return Item { key, ..Item::new(Value::Closure, node) };
+            }
+            Some(Shape::Call | Shape::Method) => self.call(node, None),
+            Some(Shape::Annotation) => {
+                let subject = self.places.symbol_at(self.w, node.range().start);
+                let inner = node.first().filter(|&inner| self.shape(inner) == Some(Shape::Call));
+                self.call(inner.unwrap_or(node), Some(subject))
+            }
+            Some(Shape::Attribute) => self.attribute(node),
+            Some(Shape::Element) => self.element(node),
+            Some(Shape::Text) => self.text(node),
+            Some(Shape::Sum) => self.sum(node),
+            Some(Shape::List) => Value::List(node.children().map(|child| self.value(child)).collect()),
+            Some(Shape::Map) => self.map(node),
+            Some(Shape::Assign) => self.assign(node),
+            Some(Shape::Skip | Shape::Tokens) => Value::Other,
+            _ => {
+                node.children().for_each(|child| _ = self.value(child));
+                Value::Other
+            }
+        };
+        Item::new(value, node)
+    }
+
+    fn variable(&self, node: Node<'t>) -> Option<Item<'t>> {
+        let key = if node.kind().starts_with("shorthand") { node.text() } else { "" };
+        Some(Item { key, node, ..self.variables.get(variable_name(node.text()))?.clone() })
+    }
+
+    fn member(&mut self, node: Node<'t>) -> Item<'t> {
+        let known = node.is_path().then(|| self.variable(node)).flatten();
+        known.unwrap_or_else(|| match node.first().map(|owner| self.value(owner).value) {
+            Some(router @ Value::Router(_)) => Item::new(router, node),
+            Some(Value::List(entries)) => {
+                let name = node.last().map_or("", Node::text);
+                let entry = entries.iter().take(MAX_TEXT).find(|entry| entry.key == name && entry.text().is_some());
+                Item::new(entry.map_or(Value::Other, |entry| entry.value.clone()), node)
+            }
+            _ => Item::new(Value::Other, node),
+        })
+    }
+
+    fn pair(&mut self, node: Node<'t>) -> Item<'t> {
+        let (Some(key), Some(value)) = (node.first(), node.last()) else { return Item::new(Value::Other, node) };
+        let item = self.value_or_closure(value);
+        let is_flag = node.is("jsx_attribute");
+        let name = key.text().trim_matches(['"', '\'', ':', ' ']);
+        if key == value && !is_flag { item } else { Item { key: name, ..item } }
+    }
+
+    fn text(&mut self, node: Node<'t>) -> Value<'t> {
+        let written = node.text();
+        let Some(open) = written.find(['"', '\'', '`']) else {
+            return Value::Text(written.trim_matches(':').into());
+        };
+        let quote = &written[open..=open];
+        let start = written.len() - written[open..].trim_start_matches(quote).len();
+        let end = written.trim_end_matches('#').trim_end_matches(quote).len().max(start);
+        let (mut text, mut done) = (String::new(), start);
+        let holes: Vec<Node<'t>> = node.children().filter(|&child| self.shape(child) == Some(Shape::Hole)).collect();
+        for hole in holes {
+            let range = hole.range().start - node.range().start..hole.range().end - node.range().start;
+            let filling = hole.children().find(|it| !it.kind().ends_with("brace")).map(|inner| self.value(inner));
+            if let (Some(filling), Some(before), true) =
+                (filling, written.get(done..range.start), text.len() < MAX_TEXT)
+            {
+                text.extend([before, &filling.text_or_hole()]);
+            }
+            done = range.end;
+        }
+        let rest = written.get(done..end).unwrap_or_default();
+        match text.len() + rest.len() {
+            MAX_TEXT.. => Value::Other,
+            _ if done == start => Value::Text(rest.into()),
+            _ => Value::Text((text + rest).into()),
+        }
+    }
+
+    fn sum(&mut self, node: Node<'t>) -> Value<'t> {
+        let parts: Vec<Item<'t>> = node.children().map(|child| self.value(child)).collect();
+        let is_list = |part: &Item<'_>| matches!(part.value, Value::List(_));
+        match node.operator() {
+            "%" if parts.first().is_some_and(|first| first.text().is_some()) => parts[0].value.clone(),
+            "+" | "" if parts.iter().any(is_list) => {
+                Value::List(parts.iter().flat_map(Item::each).take(MAX_LIST).cloned().collect())
+            }
+            "+" | "" if parts.iter().any(|part| part.text().is_some()) => {
+                let text: String = parts.iter().map(Item::text_or_hole).collect();
+                if text.len() < MAX_TEXT { Value::Text(text.into()) } else { Value::Other }
+            }
+            _ => Value::Other,
+        }
+    }
+
+    fn map(&mut self, node: Node<'t>) -> Value<'t> {
+        let arguments: Vec<Item<'t>> = node.children().map(|child| self.value(child)).collect();
+        let (form, range) = (Receiver::Map, node.range());
+        let call = Call { node, form, receiver: None, name: "", range, arguments, subject: None };
+        self.apply(&call).unwrap_or_else(|| Value::List(call.arguments.into()))
+    }
+
+    fn element(&mut self, node: Node<'t>) -> Value<'t> {
+        let tag = node.field("open_tag").unwrap_or(node);
+        let mut arguments: Vec<Item<'t>> = tag.fields("attribute").map(|attribute| self.value(attribute)).collect();
+        let children = node.children().filter(|&child| tag != node && child != tag).map(|child| self.value(child));
+        arguments.push(Item { key: "children", ..Item::new(Value::List(children.collect()), node) });
+        let (name, form) = (tag.field("name").map_or("", Node::text), Receiver::Element);
+        let call = Call { node, form, receiver: None, name, range: tag.range(), arguments, subject: None };
+        self.apply(&call).unwrap_or(Value::Other)
+    }
+
+    /// Reads `#[name("text", key = "text")]`.
+    fn attribute(&mut self, node: Node<'t>) -> Value<'t> {
+        let (name, arguments) = super::exports::attribute(node.text());
+        let argument = |(key, text): (&'t str, &'t str)| Item { key, ..Item::new(Value::Text(text.into()), node) };
+        let (arguments, form) = (arguments.map(argument).collect(), Receiver::Annotation);
+        let subject = Some(self.places.symbol_at(self.w, node.range().start));
+        self.apply(&Call { node, form, receiver: None, name, range: node.range(), arguments, subject });
+        Value::Other
+    }
+
+    /// The receiver and the name of what a node calls.
+    pub fn callee(&self, node: Node<'t>) -> (Option<Node<'t>>, Option<Node<'t>>) {
+        if self.shape(node) == Some(Shape::Method) {
+            let receiver = ["object", "receiver", "scope"].into_iter().find_map(|field| node.field(field));
+            return (receiver, node.field("name").or(node.field("method")));
+        }
+        match node.field("function").or(node.first()).map(|callee| self.core(callee)) {
+            Some(member) if self.shape(member) == Some(Shape::Member) => (member.first(), member.last()),
+            callee => (None, callee),
+        }
+    }
+
+    pub fn argument_nodes(&self, node: Node<'t>, into: &mut Vec<Node<'t>>) {
+        let is_list = self.shape(node) == Some(Shape::Arguments);
+        for child in node.children().skip(usize::from(!is_list)) {
+            match self.shape(child) {
+                Some(Shape::Arguments) => self.argument_nodes(child, into),
+                Some(Shape::Skip) => {}
+                Some(Shape::Function | Shape::Tokens | Shape::Text) => into.push(child),
+                _ => into.extend(is_list.then_some(child)),
+            }
+        }
+    }
+
+    fn call(&mut self, node: Node<'t>, subject: Option<SymbolId>) -> Value<'t> {
+        let (receiver, Some(name)) = self.callee(node) else { return Value::Other };
+        let receiver = receiver.map(|receiver| self.value(receiver));
+        let is_named = !matches!(self.shape(name), Some(Shape::Call | Shape::Method | Shape::Function));
+        if !is_named {
+            self.value(name);
+        }
+        let mut nodes = Vec::new();
+        self.argument_nodes(node, &mut nodes);
+        let arguments = nodes.into_iter().map(|argument| self.value_or_closure(argument)).collect();
+        let (form, range) =
+            (subject.map_or(Receiver::None, |_| Receiver::Annotation), name.range().start..node.range().end);
+        let name = if is_named { last_word(name.text()) } else { "" };
+        let call = Call { node, form, receiver, name, range, arguments, subject };
+        self.apply(&call).unwrap_or_else(|| self.pass(&call))
+    }
+
+    pub fn enter_closures(&mut self, call: &Call<'t>, router: Option<RouterId>) {
+        for closure in call.arguments.iter().filter(|it| matches!(it.value, Value::Closure) && it.node == it.origin) {
+            self.enter(closure.node, router);
+        }
+    }
+
+    /// Reads a function. `router` is what its caller hands it, or runs it in.
+    fn enter(&mut self, function: Node<'t>, router: Option<RouterId>) {
+        let (outer, hidden) = (self.current, self.hidden.len());
+        self.current = router.or(outer);
+        let list = function.field("parameters").or(function.children().find(|it| it.kind().ends_with("parameters")));
+        let own = function.children().filter(|it| it.field_name() == "parameter" || it.is("parameter"));
+        for (index, parameter) in list.into_iter().flat_map(Node::children).chain(own).enumerate() {
+            let name =
+                parameter.field("name").or(parameter.field("pattern")).or(parameter.first()).unwrap_or(parameter);
+            let is_typed = self.frameworks.iter().any(|it| it.has_router_type(parameter.text()));
+            let is_router = is_typed || self.frameworks.iter().any(|it| it.has_router_name(last_word(name.text())));
+            let given = router.filter(|_| index == 0);
+            let held = given.or_else(|| is_router.then(|| self.parameter_router(function, is_typed)));
+            self.declare(name.text(), Item::new(held.map_or(Value::Other, Value::Router), name), true);
+        }
+        function.children().for_each(|child| _ = self.value(child));
+        for (name, earlier) in self.hidden.drain(hidden..).rev() {
+            match earlier {
+                Some(earlier) => self.variables.insert(name, earlier),
+                None => self.variables.remove(name),
+            };
+        }
+        self.current = outer;
+    }
+
+    fn declare(&mut self, name: &'t str, item: Item<'t>, is_local: bool) {
+        let earlier = self.variables.insert(name, item);
+        self.hidden.extend(is_local.then_some((name, earlier)));
+    }
+
+    fn assign(&mut self, node: Node<'t>) -> Value<'t> {
+        let target = ["name", "left", "pattern"].into_iter().find_map(|field| node.field(field)).or(node.first());
+        let written = node.field("value").or(node.field("right")).or(node.last());
+        let Some((target, written)) = target.map(|it| self.core(it)).zip(written).filter(|(a, b)| a != b) else {
+            return Value::Other;
+        };
+        // Modifiers may hold annotations.
+        node.children().take_while(|child| child.range().end <= target.range().start).for_each(|it| _ = self.value(it));
+        let item = self.value(written);
+        let name = variable_name(target.text());
+        if let Value::Router(router) = item.value {
+            self.anchor_at(router, target);
+        }
+        self.declare(name, Item { key: "", ..item.clone() }, self.shape(target) != Some(Shape::Member));
+        if matches!(item.value, Value::Closure) { Value::Other } else { item.value }
+    }
+}
