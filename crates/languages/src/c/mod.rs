@@ -37,6 +37,9 @@ pub static CPP: Language = Language {
 
 /// C++ shows in a line that starts as no line of C does.
 fn dialect(source: &str) -> Option<&'static Language> {
+    if source.contains("__device__ ") || source.contains("__global__ void") {
+        return Some(&crate::embedded::CUDA);
+    }
     let is_cpp = |line: &str| {
         let line = line.trim_ascii();
         let opens = |keyword| {

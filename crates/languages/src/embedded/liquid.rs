@@ -29,7 +29,8 @@ const RAW: [&str; 6] = ["comment", "raw", "doc", "schema", "javascript", "styles
 fn import<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str) -> Target<'a> {
     let (folder, name) = specifier.split_once('/').unwrap_or_default();
     let name = [name.trim_end_matches(".liquid"), ".liquid"].concat();
-    let places = folders(from.path()).flat_map(|around| [folder, "_includes", ""].map(|inner| child(around, inner)));
+    let places =
+        [folder, "_includes", ""].into_iter().flat_map(|inner| folders(from.path()).map(move |it| child(it, inner)));
     let mut paths = places.filter_map(|place| join(place.trim_end_matches('/'), &name));
     paths.find_map(|path| files.file(&path)).map_or(Target::Unknown, Target::File)
 }
@@ -49,7 +50,8 @@ fn read(w: &mut Walker<'_>) {
             match raw {
                 Some((opener, start)) if keyword.strip_prefix("end") == Some(opener) => {
                     if opener == "schema" {
-                        w.define_range(NodeKind::Constant, opener, start..range.end);
+                        let name = schema_name(&source[start..range.start]);
+                        w.define_range(NodeKind::Constant, name.as_deref().unwrap_or(opener), start..range.end);
                     }
                     raw = None;
                 }
@@ -59,6 +61,11 @@ fn read(w: &mut Walker<'_>) {
             }
         }
     });
+}
+
+fn schema_name(text: &str) -> Option<String> {
+    let json = text.get(text.find("%}")? + 2..text.rfind("{%")?)?;
+    Some(serde_json::from_str::<serde_json::Value>(json).ok()?["name"].as_str()?.to_owned())
 }
 
 /// The inside of each tag, and each line of a `liquid` tag, without the space around it.

@@ -114,19 +114,8 @@ impl<'t> Reader<'_, '_, 't> {
         let nested = given.filter(|it| it.each().iter().any(|it| matches!(it.value, Value::Router(_))));
         let handler = given.filter(|_| nested.is_none()).map(|handler| self.handlers(handler));
         let is_closure = given.is_some_and(|it| self.holds_closure(it.origin));
-        let is_plain_data = call.form == Receiver::Map && handler.is_none() && bound.last(Role::Path).is_none() && {
-            !bound.all(Role::Inner).flat_map(Item::each).any(|it| matches!(it.value, Value::Router(_)))
-        };
         let is_unproved = !is_sure && !is_closure && handler.as_ref().is_some_and(Vec::is_empty);
-        // Without a path of its own, a call adds a route only to a router that the call before it has made.
-        let is_chained =
-            matches!(target, Target::Router(_)) && call.receiver.as_ref().is_some_and(|it| self.is_call(it.origin));
-        let is_misplaced = rule.has("chained")
-            && !(is_chained
-                && given.is_some_and(|it| it.text().is_none())
-                && call.arguments.iter().all(|it| it.text().is_none()))
-            || rule.has("located") && bound.last(Role::Path).is_none();
-        if is_unproved || is_plain_data || is_misplaced || rule.has("decorates") && call.subject.is_none() {
+        if is_unproved || !self.meets_options(rule, call, bound, target) {
             return None;
         }
         let receiver = self.receiver(rule, call, target);
@@ -163,6 +152,23 @@ impl<'t> Reader<'_, '_, 't> {
             self.enter_closures(call, has_body.then_some(router));
         }
         Some(Value::Router(receiver.filter(|_| rule.action == Action::Add).unwrap_or(router)))
+    }
+
+    /// The conditions of a rule that its parameters cannot state.
+    fn meets_options(&self, rule: &Rule, call: &Call<'t>, bound: &Bound<'_, 't>, target: Target) -> bool {
+        let has = |role| bound.last(role).is_some();
+        let holds_routers =
+            || bound.all(Role::Inner).flat_map(Item::each).any(|it| matches!(it.value, Value::Router(_)));
+        let is_chained = || {
+            let Target::Router(router) = target else { return false };
+            let follows_call = call.receiver.as_ref().is_some_and(|receiver| self.is_call(receiver.node));
+            (follows_call || !self.routers[router].path.is_empty())
+                && call.arguments.iter().all(|it| it.text().is_none())
+        };
+        (call.form != Receiver::Map || has(Role::Handler) || has(Role::Path) || holds_routers())
+            && (!rule.has("chained") || is_chained())
+            && (!rule.has("located") || has(Role::Path))
+            && (!rule.has("decorates") || call.subject.is_some())
     }
 
     pub fn is_call(&self, node: codegraph_extract::Node<'t>) -> bool {

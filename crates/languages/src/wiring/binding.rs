@@ -17,7 +17,7 @@ impl<'c, 't> Bound<'c, 't> {
         let positional: Vec<&Item<'t>> = call.arguments.iter().filter(is_positional).collect();
         let (mut bound, mut next) = (Self::default(), 0);
         for parameter in &rule.parameters {
-            let fits = |item: &&Item<'_>| fits(parameter, item, is_sure);
+            let fits = |item: &&Item<'_>| fits(rule, parameter, item, is_sure);
             let before = bound.0.len();
             if !parameter.keys.is_empty() {
                 let entries = call.arguments.iter().chain(positional.iter().flat_map(|item| item.each()));
@@ -65,7 +65,7 @@ impl<'c, 't> Bound<'c, 't> {
     }
 }
 
-fn fits(parameter: &Parameter, item: &Item<'_>, is_sure: bool) -> bool {
+fn fits(rule: &Rule, parameter: &Parameter, item: &Item<'_>, is_sure: bool) -> bool {
     let is_written = |item: &Item<'_>| item.text().is_some();
     match (parameter.role, &item.value) {
         (Role::Path, Value::Text(path)) => {
@@ -75,7 +75,8 @@ fn fits(parameter: &Parameter, item: &Item<'_>, is_sure: bool) -> bool {
         (Role::Path, Value::Other) => is_sure && (parameter.is_required || !parameter.keys.is_empty()),
         (Role::Path, _) => false,
         (Role::Name | Role::Module | Role::Action | Role::On | Role::Parameter, _) => is_written(item),
-        (Role::Handler, Value::Text(_) | Value::List(_)) => is_sure,
+        (Role::Handler, Value::Text(_)) => rule.has("strings"),
+        (Role::Handler, Value::List(_)) => is_sure,
         (Role::File, _) => item.origin.text().contains(['"', '\'', ':']) && !matches!(item.value, Value::Closure),
         _ => true,
     }

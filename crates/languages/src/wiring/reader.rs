@@ -18,6 +18,8 @@ use crate::shared::text::is_word_char;
 /// No path is longer, and strings that double each other must end somewhere.
 const MAX_TEXT: usize = 400;
 const MAX_LIST: usize = 4000;
+/// The most rows for which a loop is read again. Loops inside it are read once.
+const MAX_ROWS: usize = 64;
 
 pub struct Reader<'r, 's, 't> {
     pub w: &'r mut Walker<'s>,
@@ -34,6 +36,7 @@ pub struct Reader<'r, 's, 't> {
     variables: FxHashMap<&'t str, Item<'t>>,
     /// What to put back when the current function ends.
     hidden: Vec<(&'t str, Option<Item<'t>>)>,
+    is_unrolling: bool,
 }
 
 #[derive(Clone)]
@@ -78,10 +81,22 @@ pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, framewo
             rules.entry(name.text).or_default().push((receiver, rule, framework));
         }
     }
-    let (routers, offers, loose, variables, hidden) = Default::default();
+    let (routers, offers, loose, variables, hidden, is_unrolling) = Default::default();
     let places = Places::of(w);
-    let mut reader =
-        Reader { w, places, routers, offers, loose, frameworks, rules, current: None, shapes, variables, hidden };
+    let mut reader = Reader {
+        w,
+        places,
+        routers,
+        offers,
+        loose,
+        frameworks,
+        rules,
+        current: None,
+        shapes,
+        variables,
+        hidden,
+        is_unrolling,
+    };
     reader.value(root);
     reader.write_routers();
     reader.w.facts.wires.extend(reader.loose);
@@ -171,6 +186,7 @@ impl<'t> Reader<'_, '_, 't> {
             Some(Shape::Sum) => self.sum(node),
             Some(Shape::List) => Value::List(node.children().map(|child| self.value(child)).collect()),
             Some(Shape::Map) => self.map(node),
+            Some(Shape::Loop) => self.each(node),
             Some(Shape::Assign) => self.assign(node),
             Some(Shape::Skip | Shape::Tokens) => Value::Other,
             _ => {
@@ -192,8 +208,9 @@ impl<'t> Reader<'_, '_, 't> {
             Some(router @ Value::Router(_)) => Item::new(router, node),
             Some(Value::List(entries)) => {
                 let name = node.last().map_or("", Node::text);
-                let entry = entries.iter().take(MAX_TEXT).find(|entry| entry.key == name && entry.text().is_some());
-                Item::new(entry.map_or(Value::Other, |entry| entry.value.clone()), node)
+                let mut entries = entries.iter().take(MAX_TEXT).filter(|it| !matches!(it.value, Value::Closure));
+                let entry = entries.find(|entry| entry.key == name).map(|entry| Item { key: "", ..entry.clone() });
+                entry.unwrap_or(Item::new(Value::Other, node))
             }
             _ => Item::new(Value::Other, node),
         })
@@ -321,24 +338,56 @@ impl<'t> Reader<'_, '_, 't> {
 
     pub fn enter_closures(&mut self, call: &Call<'t>, router: Option<RouterId>) {
         for closure in call.arguments.iter().filter(|it| matches!(it.value, Value::Closure) && it.node == it.origin) {
-            self.enter(closure.node, router);
+            let table = call.receiver.as_ref().filter(|_| call.name == "forEach");
+            if !table.is_some_and(|table| self.unroll(table, |this, row| this.enter(closure.node, Some(row)))) {
+                self.enter(closure.node, router.map(|router| Item::new(Value::Router(router), closure.node)));
+            }
         }
     }
 
-    /// Reads a function. `router` is what its caller hands it, or runs it in.
-    fn enter(&mut self, function: Node<'t>, router: Option<RouterId>) {
+    fn each(&mut self, node: Node<'t>) -> Value<'t> {
+        let (table, name) = (node.field("right").map(|table| self.value(table)), node.field("left").map(Node::text));
+        let mut body = |this: &mut Self, row: Item<'t>| {
+            this.declare(name.unwrap_or_default(), row, true);
+            node.field("body").map(|body| this.value(body));
+        };
+        if !table.is_some_and(|table| self.unroll(&table, &mut body)) {
+            body(self, Item::new(Value::Other, node));
+        }
+        Value::Other
+    }
+
+    /// Reads the body of a loop once for each row, if the rows are written out and the file has routers.
+    fn unroll(&mut self, table: &Item<'t>, mut body: impl FnMut(&mut Self, Item<'t>)) -> bool {
+        let is_written = |row: &Item<'_>| row.key.is_empty() && row.each().iter().any(|cell| cell.text().is_some());
+        let Value::List(rows) = &table.value else { return false };
+        let is_wanted = (1..=MAX_ROWS).contains(&rows.len()) && rows.iter().all(is_written) && !self.routers.is_empty();
+        if is_wanted && !std::mem::replace(&mut self.is_unrolling, true) {
+            rows.iter().for_each(|row| body(self, row.clone()));
+            self.is_unrolling = false;
+            return true;
+        }
+        false
+    }
+
+    /// Reads a function. `given` is what its caller hands it, and if that is a router, also runs it in.
+    fn enter(&mut self, function: Node<'t>, mut given: Option<Item<'t>>) {
         let (outer, hidden) = (self.current, self.hidden.len());
-        self.current = router.or(outer);
+        if let Some(Item { value: Value::Router(router), .. }) = given {
+            self.current = Some(router);
+        }
         let list = function.field("parameters").or(function.children().find(|it| it.kind().ends_with("parameters")));
         let own = function.children().filter(|it| it.field_name() == "parameter" || it.is("parameter"));
-        for (index, parameter) in list.into_iter().flat_map(Node::children).chain(own).enumerate() {
+        for parameter in list.into_iter().flat_map(Node::children).chain(own) {
             let name =
                 parameter.field("name").or(parameter.field("pattern")).or(parameter.first()).unwrap_or(parameter);
             let is_typed = self.frameworks.iter().any(|it| it.has_router_type(parameter.text()));
             let is_router = is_typed || self.frameworks.iter().any(|it| it.has_router_name(last_word(name.text())));
-            let given = router.filter(|_| index == 0);
-            let held = given.or_else(|| is_router.then(|| self.parameter_router(function, is_typed)));
-            self.declare(name.text(), Item::new(held.map_or(Value::Other, Value::Router), name), true);
+            let held = given.take().unwrap_or_else(|| {
+                let router = is_router.then(|| self.parameter_router(function, is_typed));
+                Item::new(router.map_or(Value::Other, Value::Router), name)
+            });
+            self.declare(name.text(), held, true);
         }
         function.children().for_each(|child| _ = self.value(child));
         for (name, earlier) in self.hidden.drain(hidden..).rev() {
@@ -368,7 +417,13 @@ impl<'t> Reader<'_, '_, 't> {
         if let Value::Router(router) = item.value {
             self.anchor_at(router, target);
         }
-        self.declare(name, Item { key: "", ..item.clone() }, self.shape(target) != Some(Shape::Member));
+        // What a condition may put in the place of a string is taken for the exception.
+        let is_default = self.variables.get(name).is_some_and(|earlier| earlier.text().is_some())
+            && node.is("assignment")
+            && node.ancestors().take(3).any(|outer| outer.is("if_statement"));
+        if !is_default {
+            self.declare(name, Item { key: "", ..item.clone() }, self.shape(target) != Some(Shape::Member));
+        }
         if matches!(item.value, Value::Closure) { Value::Other } else { item.value }
     }
 }

@@ -63,6 +63,10 @@ impl IndexMut<RouterId> for Routers {
 }
 
 impl Routers {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// A router and those above it. A file can nest routers in a circle, so the count is bounded.
     fn chain(&self, id: RouterId) -> impl Iterator<Item = &Router> {
         std::iter::successors(Some(&self[id]), |router| Some(&self[router.parent?])).take(64)

@@ -20,6 +20,18 @@
 //! | `web?.get` | either of those | `..` | all but the last |
 //! | `*.get` | any call of that name | `a\|b=path` | a named argument, or an entry of a map among the arguments |
 //! | `@Get`, `<Route`, `{}` | an annotation, an element, a map | `a=path!` | the same, which must be there |
+//!
+//! | Option | Meaning |
+//! |---|---|
+//! | `GET`, `named` | The method if no argument gives one: this one, or the one in the call's name |
+//! | `keeps-slash` and the like | A flag of the wire |
+//! | `rooted` | A path that starts with `/` or `~` takes no prefix |
+//! | `regex`, `query` | The path may have anchors, or a query, which are left out |
+//! | `decorates` | The call must be a decorator, and what it decorates is the handler |
+//! | `located`, `chained` | It must have a path; it must have none, and follow a call that gave one |
+//! | `fresh` | It adds to a new router, and not to the one around it |
+//! | `transparent` | Its path is no prefix for a router that it is given as a handler |
+//! | `strings`, `implied` | The handler may be named in a string; it may be left to convention |
 
 use codegraph_extract::Walker;
 use codegraph_facts::{Name, WireFlags};

@@ -34,6 +34,8 @@ pub enum Shape {
     Pair,
     Function,
     Assign,
+    /// Has the fields `left`, `right` and `body`.
+    Loop,
     /// Stands for its first child.
     First,
     Last,
@@ -41,8 +43,8 @@ pub enum Shape {
 }
 
 use Shape::{
-    Annotation, Arguments, Assign, Attribute, Call, Element, First, Function, Hole, Last, List, Map, Member, Method,
-    Name, Pair, Skip, Sum, Text, Tokens,
+    Annotation, Arguments, Assign, Attribute, Call, Element, First, Function, Hole, Last, List, Loop, Map, Member,
+    Method, Name, Pair, Skip, Sum, Text, Tokens,
 };
 
 type Table = &'static [(Shape, &'static str)];
@@ -65,6 +67,7 @@ pub const JAVASCRIPT: Table = &[
     (Function, "arrow_function function_expression function_declaration method_definition"),
     (Assign, "variable_declarator assignment_expression public_field_definition field_definition"),
     (First, "parenthesized_expression await_expression as_expression satisfies_expression non_null_expression"),
+    (Loop, "for_in_statement"),
     (First, "jsx_expression spread_element"),
     (Skip, "type_arguments type_annotation import_statement interface_declaration type_alias_declaration"),
 ];
@@ -82,6 +85,7 @@ pub const PYTHON: Table = &[
     (Pair, "keyword_argument"),
     (Function, "function_definition lambda"),
     (Assign, "assignment"),
+    (Loop, "for_statement"),
     (First, "parenthesized_expression await list_splat"),
     (Skip, "import_statement import_from_statement"),
 ];

@@ -79,7 +79,7 @@ impl<'a> Evaluator<'a> {
                 meaning = self.rules.exports.map_or(Value::Unknown, |_| self.default_export(whole));
             }
             let named = meaning.each().find_map(|one| one.decls().first()).map(|first| first.def);
-            found.extend(named.or(module));
+            found.extend(named.or(module).filter(|def| def.symbol().is_some()));
             match (named, written) {
                 (Some(def), _) if def.kind() == DeclKind::Variable => (file, expr) = (def.file, def.decl().value),
                 // What was imported has no name in its own file, which then stands for it.
