@@ -49,6 +49,15 @@ test("indexing can be stopped, and begun again", async ({ folder }) => {
   graph.close();
 });
 
+test("a project that is large enough for V8 to optimise the system calls", async ({ folder }) => {
+  const source = (file: number) =>
+    Array.from({ length: 60 }, (_, at) => `def f${file}_${at}(x): return f${file}_0(x)\n`);
+  const files = Array.from({ length: 3000 }, (_, file) => [`p${file % 300}/m${file}.py`, source(file).join("")]);
+  const graph = await CodeGraph.init(folder("large", Object.fromEntries(files)));
+  expect((await graph.indexAll()).filesIndexed).toBe(3000);
+  graph.close();
+});
+
 test("files and snapshots need no disk", async ({ folder }) => {
   const root = folder("shop", SHOP);
   const expected = nativeExport(root);

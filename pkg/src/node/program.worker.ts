@@ -16,7 +16,9 @@ let memory: WebAssembly.Memory;
 
 function run(): number {
   const wasi = new WASI({ version: "preview1", args: ["codegraph", ...args], env, preopens: { "/": "/" } });
-  const system = { ...wasi.wasiImport };
+  // V8 would call these on a fast path, where a garbage collection during the call crashes Node. A proxy has no such path.
+  const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, new Proxy(call, {})]);
+  const system = Object.fromEntries(calls);
   const [read, write] = [patient(system.fd_read), patient(system.fd_write)];
   Object.assign(system, channel ? overChannel(channel, read, write) : { fd_read: read, fd_write: write });
   const module = new WebAssembly.Module(readFileSync(new URL("../../wasi/codegraph.wasm", import.meta.url)));
