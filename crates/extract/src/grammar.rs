@@ -23,7 +23,10 @@ impl Grammar {
         let roles: rustc_hash::FxHashMap<&str, Role> = syntax.roles.iter().copied().flatten().copied().collect();
         let kinds = (0..language.node_kind_count() as u16).chain([u16::MAX]).map(|id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
-            let named = id == u16::MAX || language.node_kind_is_named(id);
+            // Some grammars leave `this` a bare keyword, though it is an expression like any other.
+            let is_expression = matches!(roles.get(name), Some(Role::This | Role::Super | Role::Null))
+                && language.id_for_node_kind(name, true) == 0;
+            let named = id == u16::MAX || language.node_kind_is_named(id) || is_expression;
             Kind {
                 name: name.into(),
                 role: roles.get(name).copied().filter(|_| named),

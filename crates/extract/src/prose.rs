@@ -4,6 +4,12 @@
 const SIGNATURE_BYTES: usize = 240;
 const SUMMARY_BYTES: usize = 320;
 
+/// What opens and closes a comment, besides slashes, stars and hashes.
+const OPENERS: [&str; 7] = ["--[[", "---", "-- ", "(*", "{ ", "<#", "#'"];
+const CLOSERS: [&str; 5] = ["*/", "*)", "#>", "--]]", "</summary>"];
+/// Tags that only say that the summary follows.
+const LABELS: [&str; 4] = ["<summary>", "@notice ", "@dev ", "@brief "];
+
 /// A definition's header on one line.
 pub(crate) fn signature(header: &str, out: &mut String) {
     for word in header.trim_end_matches(|c: char| c.is_whitespace() || "{:;=,".contains(c)).split_ascii_whitespace() {
@@ -24,8 +30,14 @@ pub(crate) fn signature(header: &str, out: &mut String) {
 pub(crate) fn summary(comment: &str, out: &mut String) {
     for line in comment.lines() {
         let line = line.trim_ascii();
-        let line = line.strip_suffix("*/").unwrap_or(line).trim_start_matches(['/', '*', '#', '!']).trim_ascii();
-        let is_rule = line.bytes().all(|byte| b"-=*~/+".contains(&byte));
+        let line = CLOSERS.iter().fold(line, |line, closer| line.strip_suffix(closer).unwrap_or(line).trim_ascii());
+        let line = OPENERS.iter().fold(line, |line, opener| line.strip_prefix(opener).unwrap_or(line));
+        let line = line.trim_start_matches(['/', '*', '#', '!', '%']).trim_ascii();
+        if line.starts_with("<param") || line.starts_with("<remarks") || line.starts_with("<returns") {
+            return;
+        }
+        let line = LABELS.iter().fold(line, |line, label| line.strip_prefix(label).unwrap_or(line)).trim_ascii();
+        let is_rule = line.bytes().all(|byte| b"-=*~/+{}]".contains(&byte));
         if line.starts_with('@') || (!out.is_empty() && (is_rule || line.starts_with("<p>"))) {
             return;
         }

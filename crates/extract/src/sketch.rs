@@ -16,13 +16,4 @@ pub fn sketch(content: &[u8], read: Sketch) -> Result<Vec<u8>, Refusal> {
     Ok(walker.finish())
 }
 
-static PLAIN: Syntax = Syntax {
-    roles: &[],
-    opaque: &[],
-    wrappers: &[],
-    attributes: &[],
-    hoists: false,
-    hoists_variables: false,
-    members_in_scope: false,
-    prepare: None,
-};
+static PLAIN: Syntax = Syntax { members_in_scope: false, ..Syntax::PLAIN };

@@ -21,6 +21,23 @@ pub struct Syntax {
     pub members_in_scope: bool,
     /// Rewrites text that the grammar cannot take. Every byte must keep its offset.
     pub prepare: Option<fn(&str) -> Option<String>>,
+    /// Whether `prepare` puts the text in lower case, so that names are shown as the file spells them.
+    pub ignores_case: bool,
+}
+
+impl Syntax {
+    /// The most common choices, for a language to start from.
+    pub const PLAIN: Self = Self {
+        roles: &[],
+        opaque: &[],
+        wrappers: &[],
+        attributes: &[],
+        hoists: false,
+        hoists_variables: false,
+        members_in_scope: true,
+        prepare: None,
+        ignores_case: false,
+    };
 }
 
 /// Lowers a node that no plain role describes, and gives its value.
@@ -59,6 +76,8 @@ pub enum Role {
     Group(fn(List) -> Expr),
     /// Has local variables of its own.
     Block,
+    /// A block that has the value of its last child.
+    Sequence,
     Return,
     /// Leaves the block for good, as `throw` and `continue` do.
     Exit,

@@ -189,7 +189,7 @@ impl<'t> Node<'t> {
     /// Whether this is only names and members, so that lowering it again defines nothing and costs little.
     pub fn is_path(self) -> bool {
         let text = self.text();
-        text.len() < 200 && text.chars().all(|c| c.is_alphanumeric() || "_$.#?:".contains(c))
+        text.len() < 200 && text.split("->").flat_map(str::chars).all(|c| c.is_alphanumeric() || "_$.#?:".contains(c))
     }
 
     /// The name of the field that holds this node, or nothing.

@@ -149,6 +149,19 @@ impl FactsBuilder {
         self.bindings.iter().any(|(_, binding)| { binding.name } == name)
     }
 
+    /// How many bindings there are so far.
+    pub fn binding_count(&self) -> usize {
+        self.bindings.len()
+    }
+
+    /// Binds in `to` as well what `from` has bound since there were `count` bindings.
+    pub fn share_bindings(&mut self, count: usize, from: DeclId, to: DeclId) {
+        for index in count..self.bindings.len() {
+            let (scope, binding) = self.bindings[index];
+            self.bindings.extend((scope == from).then_some((to, binding)));
+        }
+    }
+
     pub fn set(&mut self, key: &str, value: &str) {
         let setting = Setting { key: self.intern(key), value: self.intern(value) };
         self.settings.push(setting);

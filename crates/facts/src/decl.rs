@@ -18,7 +18,7 @@ pub struct Decl {
     pub params: List,
     /// The bound of each type parameter.
     pub generics: List,
-    /// A value of each supertype.
+    /// A value of each supertype. Of a function, one of the type that it extends.
     pub bases: List,
     pub(crate) first_binding: u32,
     pub flags: DeclFlags,
@@ -39,6 +39,11 @@ impl Decl {
     pub const DEREF: &str = "@deref";
     /// What an extension of every type is bound under.
     pub const ANY_TYPE: &str = "@any";
+    /// What the parts of a partial type share themselves under: all of them, and those that name supertypes.
+    pub const PART: &str = "@part";
+    pub const DERIVED_PART: &str = "@derived";
+    /// What comes before the name of an extension function where it is bound as one.
+    pub const EXTENDING: &str = ".";
 
     pub fn new(kind: DeclKind, name: Text, parent: DeclId) -> Self {
         Self { name, parent, symbol: SymbolId::NONE, kind: kind as u8, ..Self::default() }
@@ -76,10 +81,10 @@ pub enum DeclKind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(transparent)]
-pub struct DeclFlags(u16);
+pub struct DeclFlags(u32);
 
 bitflags::bitflags! {
-    impl DeclFlags: u16 {
+    impl DeclFlags: u32 {
         /// `value` comes from an initialiser or a body, not from a written type.
         const INFERRED = 1;
         const STATIC = 1 << 1;
@@ -104,9 +109,15 @@ bitflags::bitflags! {
         const CONST = 1 << 11;
         const MACRO = 1 << 12;
 /// A method whose receiver must be inside a smart pointer, as with `self: Pin<&mut Self>`.
-const WRAPPED = 1 << 13;
-/// A member that subtypes do not have.
-const UNINHERITED = 1 << 14;
+        const WRAPPED = 1 << 13;
+        /// A member that subtypes do not have.
+        const UNINHERITED = 1 << 14;
+        /// One part of a type that any file may add to. `value` is the package in which the parts share their members.
+        const PARTIAL = 1 << 15;
+        /// A method that its type's name reaches only if it is static.
+        const SIDED = 1 << 16;
+        /// A type whose name also stands for the object in `value`.
+        const COMPANION = 1 << 17;
     }
 }
 
@@ -131,9 +142,9 @@ bitflags::bitflags! {
         const GLOB = 1 << 7;
 
         /// Marks a use inside a C++ `const` method, which prefers `const` overloads. That language has no use for the bit.
-const CONSTANT = Self::FIELD.bits();
+        const CONSTANT = Self::FIELD.bits();
 
-const TERM = Self::VALUE.bits() | Self::FUNCTION.bits();
+        const TERM = Self::VALUE.bits() | Self::FUNCTION.bits();
         const ANY = Self::TERM.bits() | Self::TYPE.bits();
     }
 }

@@ -59,8 +59,14 @@ pub enum Expr {
     Inferred(ExprId),
     /// An argument passed by name, or an associated type that is fixed by name.
     Named(Text, ExprId),
-    /// An argument that stands for any number of arguments.
+    /// An argument that stands for any number of arguments, or a parameter that a call may leave out.
     Spread(ExprId),
+    /// What the first means, unless only the second leads to something of the project's or takes the call.
+    Or(ExprId, ExprId),
+    /// The extension functions that a [`Expr::Name`] sees and that suit a receiver. The receiver comes first.
+    Extending(ExprId, ExprId),
+    /// A name that is a call if it means a function that needs no arguments.
+    Read(ExprId),
 }
 
 impl Expr {
@@ -68,6 +74,10 @@ impl Expr {
     pub const RESULT: u32 = u32::MAX;
     /// The position in [`Expr::Payload`] that fills the gaps of a written type, such as `Vec<_>`, from a value.
     pub const COMPLETED: u32 = u32::MAX - 1;
+    /// The position in [`Expr::Parameter`] that stands for the receiver that a function gives its body.
+    pub const RECEIVER: u32 = u32::MAX - 2;
+    /// The name in [`Expr::Named`] of a closure that follows the parentheses.
+    pub const TRAILING: &str = "@trailing";
 }
 
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
@@ -119,5 +129,5 @@ encoding! {
     7 This(a), 8 Super(a), 9 Generic(a, b), 10 Call(a, b), 11 Construct(a, b), 12 Apply(a, b), 13 Instance(a),
     14 TypeOf(a), 15 Index(a), 16 Element(a), 17 Await(a), 18 Unwrap(a), 19 Tuple(a), 20 Part(a, b),
     21 Payload(a, b), 22 Either(a), 23 Both(a), 24 Expected(a, b), 25 Parameter(a, b), 26 Inferred(a),
-    27 Named(a, b), 28 Spread(a),
+    27 Named(a, b), 28 Spread(a), 29 Or(a, b), 30 Extending(a, b), 31 Read(a),
 }

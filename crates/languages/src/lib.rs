@@ -4,15 +4,27 @@
 //! standard types. To add one, write those and list it in `ALL`.
 
 mod c;
+mod csharp;
+mod dart;
 mod embedded;
 mod go;
 mod java;
+mod kotlin;
 mod language;
+mod lua;
+mod objc;
+mod pascal;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod scala;
 mod shared;
+mod solidity;
+mod swift;
 mod typescript;
 mod wiring;
+mod zig;
 
 use codegraph_facts::{Facts, FileId};
 
@@ -45,6 +57,22 @@ static ALL: &[&Language] = &[
     &embedded::CUDA,
     &embedded::METAL,
     &embedded::ARKTS,
+    &csharp::CSHARP,
+    &csharp::PROJECT,
+    &php::PHP,
+    &ruby::RUBY,
+    &swift::SWIFT,
+    &objc::OBJC,
+    &kotlin::KOTLIN,
+    &scala::SCALA,
+    &dart::DART,
+    &dart::PUBSPEC,
+    &lua::LUA,
+    &lua::LUAU,
+    &zig::ZIG,
+    &solidity::SOLIDITY,
+    &solidity::REMAPPINGS,
+    &pascal::PASCAL,
 ];
 
 /// The keys under which [`World::publishers`] must find this file, ascending.

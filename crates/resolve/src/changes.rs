@@ -158,6 +158,11 @@ impl<'a> Tracer<'a> {
                 (operand, number) = (Some(of), index);
             }
             Expr::Named(name, of) => (text, operand) = (name, Some(of)),
+            Expr::Read(of) => operand = Some(of),
+            Expr::Or(first, second) | Expr::Extending(first, second) => {
+                self.item(Item::Expr(first));
+                operand = Some(second);
+            }
         }
         self.hasher.write_u32(number);
         self.text(text);

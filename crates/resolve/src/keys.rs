@@ -40,7 +40,7 @@ impl Realm {
         Self::of(&[rules.family, "extensions"])
     }
 
-    /// The members of extensions, where interfaces are implemented without saying so.
+    /// The members of extensions, where they must be found without knowing their type.
     pub fn methods(rules: &Rules) -> Self {
         Self::of(&[rules.family, "methods"])
     }
@@ -88,7 +88,7 @@ pub(crate) fn for_each_shared_binding(
     for scope in facts.decl_ids() {
         let realm = match facts.decl(scope).kind() {
             DeclKind::Namespace => package_of(rules, path, facts, scope).map(|name| Realm::package(rules, &name)),
-            DeclKind::Extension if rules.implicit_interfaces => Some(Realm::methods(rules)),
+            DeclKind::Extension if rules.implicit_interfaces || rules.extends_foreign => Some(Realm::methods(rules)),
             _ if scope == DeclId::FILE => None,
             DeclKind::Module => Some(facts.text(facts.decl(scope).name)).filter(|it| is_bridge(it)).map(Realm::bridge),
             _ => continue,

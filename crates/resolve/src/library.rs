@@ -11,9 +11,10 @@
 //! interface Iterable<T>                    a type that others may have as a supertype without the table saying so
 //! Some<T>(T) -> Option<T>                  a function
 //! Optional<T> = T                          an alias
+//! extend<T>[List<T>]                       extension functions of a type, on the lines below
 //! ```
 //!
-//! A type is a name with arguments, `Self`, `?` for an unknown one, `(A, B)`, `A | B`, `fn(A) -> B` or `typeof A`.
+//! A type is a name with arguments, `Self`, `?` for an unknown one, `(A, B)`, `A | B`, `fn(A) -> B`, `fn[Receiver]()` or `typeof A`.
 //! `each A`, `await A`, `result A` and `new A` are what iterating, awaiting, calling and constructing an `A` gives.
 //! A name that the table lacks is a foreign type.
 
@@ -80,7 +81,22 @@ impl Reader {
             decl.generics = self.facts.list(&bounds);
         }
         let mut space = Space::FUNCTION;
-        if is_type {
+        let outer = self.facts.decls[scope.index()];
+        if scope == DeclId::FILE && names == ["extend"] {
+            self.owner = id;
+            self.signature(&mut decl);
+            return self.facts.decls[id.index()] = decl;
+        } else if outer.kind() == DeclKind::Function {
+            self.signature(&mut decl);
+            decl.bases = outer.bases;
+            self.facts.decls[id.index()] = decl;
+            let value = self.facts.add(Expr::Decl(id));
+            for name in names {
+                let text = self.facts.intern(&[Decl::EXTENDING, name].concat());
+                self.facts.bind(DeclId::FILE, text, value, space, BindingFlags::empty());
+            }
+            return;
+        } else if is_type {
             self.owner = id;
             decl.set_kind(DeclKind::Type);
             decl.flags = if is_interface { DeclFlags::INTERFACE } else { DeclFlags::empty() };
@@ -104,6 +120,10 @@ impl Reader {
     }
 
     fn signature(&mut self, decl: &mut Decl) {
+        if self.eat("[") {
+            let receiver = self.sequence("]", |reader, _| reader.value());
+            decl.bases = self.facts.list(&receiver);
+        }
         if self.eat("(") {
             let params = self.sequence(")", |reader, _| reader.value());
             decl.params = self.facts.list(&params);
@@ -174,7 +194,9 @@ impl Reader {
 
     fn word(&mut self) -> Option<&'static str> {
         let rest = self.rest.trim_start();
-        let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_@".contains(c)).unwrap_or(rest.len());
+        // A name may end with `?`, which alone is the unknown type.
+        let is_part = |&(at, c): &(usize, char)| c.is_ascii_alphanumeric() || "_@!".contains(c) || c == '?' && at > 0;
+        let length = rest.char_indices().take_while(is_part).count();
         self.rest = &rest[length..];
         (length > 0).then(|| &rest[..length])
     }

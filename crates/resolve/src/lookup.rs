@@ -57,6 +57,7 @@ pub(crate) struct File<'a> {
     pub path: &'a str,
     pub facts: Facts<'a>,
     pub realm: Realm,
+    pub rules: &'static Rules,
     /// What the rules say of its path.
     pub is_header: bool,
     pub is_unlikely: bool,
@@ -64,9 +65,9 @@ pub(crate) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn new(id: Option<FileId>, path: &'a str, facts: Facts<'a>, rules: &Rules) -> Self {
+    fn new(id: Option<FileId>, path: &'a str, facts: Facts<'a>, rules: &'static Rules) -> Self {
         let (is_header, is_unlikely) = ((rules.is_header)(path), (rules.is_unlikely)(path));
-        Self { id, path, facts, realm: Realm::file(path), is_header, is_unlikely, slots: OnceCell::new() }
+        Self { id, path, facts, realm: Realm::file(path), rules, is_header, is_unlikely, slots: OnceCell::new() }
     }
     pub fn root(&'a self) -> Def<'a> {
         self.def(DeclId::FILE)

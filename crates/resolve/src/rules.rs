@@ -23,6 +23,8 @@ pub struct Rules {
     pub unbound: Option<UnboundRule>,
     /// How imports reach modules that are written in another language.
     pub natives: Option<&'static Natives>,
+    /// The files whose names and imports a file sees as its own, such as the library that it is a part of.
+    pub hosts: Option<HostRule>,
     /// The full name of the package that a file declares under this name.
     pub package: for<'p> fn(&'p str, &'p str) -> Cow<'p, str>,
     /// The labels by which [`Files::labelled`] finds a file.
@@ -47,6 +49,10 @@ pub struct Rules {
     pub extensions: bool,
     /// Whether an extension can implement an interface for any type, a foreign one included.
     pub traits: bool,
+    /// Whether an extension can give a foreign type members of its own.
+    pub extends_foreign: bool,
+    /// Whether a call must repeat its function's labels, in their order.
+    pub argument_labels: bool,
     /// Whether having an interface's methods is enough to implement it.
     pub implicit_interfaces: bool,
     pub inherits_constructors: bool,
@@ -64,6 +70,7 @@ pub struct Rules {
 
 type SubmoduleRule = for<'a> fn(&mut dyn Files<'a>, &str, &str) -> Target<'a>;
 type UnboundRule = for<'a> fn(&mut dyn Files<'a>, Source<'a>, &str, Space) -> Target<'a>;
+type HostRule = for<'a> fn(&mut dyn Files<'a>, Source<'a>) -> Vec<Source<'a>>;
 type LabelRule = fn(&str, Facts<'_>, &mut dyn FnMut(&str));
 
 impl Rules {
@@ -78,6 +85,7 @@ impl Rules {
             submodule: None,
             unbound: None,
             natives: None,
+            hosts: None,
             package: |_, declared| Cow::Borrowed(declared),
             labels: |_, _, _| {},
             is_header: |_| false,
@@ -91,6 +99,8 @@ impl Rules {
             overloads: Overloads::FirstFit,
             extensions: false,
             traits: false,
+            extends_foreign: false,
+            argument_labels: false,
             implicit_interfaces: false,
             inherits_constructors: true,
             converting_constructors: false,

@@ -25,7 +25,7 @@ impl<'s> Walker<'s> {
         let doc = self.comment_above(first);
         let range = first.range().start..whole.range().end;
         let mut symbol = self.symbol_at(kind, range.clone());
-        symbol.name = name;
+        symbol.name = self.as_written(name, place.range().start);
         symbol.parent = self.symbol;
         (symbol.name_line, symbol.name_column) = self.position(place.range().start);
         symbol.signature = self.shortened(prose::signature, self.header(kind, place, node));
@@ -88,6 +88,13 @@ impl<'s> Walker<'s> {
         self.first_defined.insert((scope, name), decl);
     }
 
+    /// Undoes that for a symbol that is written in a scope but is a member of something else.
+    pub fn forget(&mut self, scope: DeclId, name: Text, decl: DeclId) {
+        if self.defined(scope, name) == Some(decl) {
+            self.first_defined.remove(&(scope, name));
+        }
+    }
+
     /// Gives a variable its written type, or else the value that it starts with.
     pub fn initialize(&mut self, decl: DeclId, declared: ExprId, value: ExprId) {
         self.decl(decl).value = if declared.is_known() { declared } else { value };
@@ -123,6 +130,11 @@ impl<'s> Walker<'s> {
                 self.flag(decl, needed);
             }
         }
+    }
+
+    /// The text of the comment above a definition or a statement.
+    pub fn comment_of(&self, node: Node<'_>) -> &'s str {
+        self.slice(self.comment_above(self.extent(node).0))
     }
 
     /// Replaces the comment above a symbol as its documentation.
@@ -230,7 +242,8 @@ impl<'s> Walker<'s> {
         let start = attributes.map_or(node.range().start, |last| last.range().end).min(name.range().start);
         let start = name.comments_before().next().map_or(start, |comment| comment.end.max(start));
         let function = node.field("value").or(node.field("right")).filter(|_| kind.is_callable());
-        match node.field("body").or_else(|| function?.field("body")) {
+        let unlabelled = || node.last().filter(|last| last.kind().ends_with("body") || last.is("compound_statement"));
+        match node.field("body").or_else(|| function?.field("body")).or_else(unlabelled) {
             Some(body) => {
                 let trailing = body.comments_before().take_while(|comment| comment.start > name.range().end);
                 let header_end = body.before().next().map_or(0, |last| last.range().end);

@@ -79,6 +79,7 @@ impl Walker<'_> {
                 self.group(operation, &parts)
             }
             Role::Block => self.block(|walker| walker.visit(node)),
+            Role::Sequence => self.block(|walker| walker.value_of(node, node.last())),
             Role::Return => {
                 let value = self.lower_result(node.first());
                 self.returns(value);
@@ -92,7 +93,7 @@ impl Walker<'_> {
     }
 
     /// Lowers all children, and gives the value of one, which is expected to be what the node is.
-    fn value_of(&mut self, node: Node<'_>, chosen: Option<Node<'_>>) -> ExprId {
+    pub fn value_of(&mut self, node: Node<'_>, chosen: Option<Node<'_>>) -> ExprId {
         let expectation = (self.expectation.node == node.range()).then(|| self.expectation.clone());
         let mut value = ExprId::UNKNOWN;
         for child in node.children() {
@@ -106,6 +107,14 @@ impl Walker<'_> {
             value = self.act(child);
         }
         value
+    }
+
+    /// Lowers one node inside another, which is expected to be what the outer one is.
+    pub fn lower_for(&mut self, outer: Node<'_>, inner: Option<Node<'_>>) -> ExprId {
+        if let Some(inner) = inner.filter(|_| self.expectation.node == outer.range()) {
+            self.expectation.node = inner.range();
+        }
+        self.lower(inner)
     }
 
     pub fn lower_each<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) -> Exprs {
@@ -260,7 +269,7 @@ impl Walker<'_> {
     }
 
     pub fn refer_at(&mut self, kind: EdgeKind, name: Text, offset: usize, value: ExprId) {
-        let (line, column) = self.position(offset);
+        let (name, (line, column)) = (self.as_written(name, offset), self.position(offset));
         self.facts.references.push(Reference::new(kind, name, value, self.symbol, line, column));
     }
 

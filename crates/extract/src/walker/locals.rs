@@ -156,6 +156,12 @@ impl Walker<'_> {
         self.look_up(name, space).0
     }
 
+    /// The value of a local variable, or of an alias.
+    pub fn local(&mut self, name: &str, space: Space) -> Option<ExprId> {
+        let name = self.facts.intern(name);
+        self.locals.find(name, space).filter(|found| found.1.origin != Origin::Definition).map(|found| found.1.value)
+    }
+
     pub fn is_local(&mut self, name: Node<'_>, space: Space) -> bool {
         let name = self.facts.intern(name.text());
         self.locals.find(name, space).is_some()

@@ -113,6 +113,16 @@ impl<'s> Walker<'s> {
         (line as u32 + 1, u16::try_from(offset - self.line_starts[line] as usize).unwrap_or(u16::MAX))
     }
 
+    /// A name in the letter case that it has at an offset.
+    #[inline]
+    fn as_written(&mut self, name: Text, offset: usize) -> Text {
+        if !self.grammar.syntax.ignores_case {
+            return name;
+        }
+        let written = self.slice(offset..offset + self.facts.text(name).len());
+        if written.eq_ignore_ascii_case(self.facts.text(name)) { self.facts.intern(written) } else { name }
+    }
+
     fn slice(&self, range: Range<usize>) -> &'s str {
         self.source.get(range).unwrap_or_default()
     }

@@ -100,7 +100,7 @@ impl Walker<'_> {
     }
 
     /// Where the look-up of a name starts. Passing over scopes that bind nothing lets more uses share it.
-    pub(super) fn scope_of_names(&self) -> DeclId {
+    pub fn scope_of_names(&self) -> DeclId {
         let binds = |kind| kind != DeclKind::Variable && (self.grammar.syntax.hoists || kind != DeclKind::Function);
         let mut open = self.frames.iter().rev().filter(|frame| !frame.in_heading).map(|frame| frame.decl);
         open.find(|decl| binds(self.facts.decls[decl.index()].kind())).unwrap_or(DeclId::FILE)
@@ -222,6 +222,10 @@ impl Walker<'_> {
     /// Adds a supertype, given as a value of it.
     pub fn base(&mut self, value: ExprId) {
         self.frame().bases.push(value);
+    }
+
+    pub fn has_bases(&mut self) -> bool {
+        !self.frame().bases.is_empty()
     }
 
     /// States the current declaration's result or type, given as a value of it.

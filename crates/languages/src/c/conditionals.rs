@@ -93,7 +93,7 @@ pub fn straighten(text: &mut [u8]) {
                 match (split(str::from_utf8(&text[token.range.clone()]).unwrap_or_default()).0, skipped) {
                     ("if" | "ifdef" | "ifndef", _) if groups.len() > MAX_NESTING => skipped += 1,
                     ("if" | "ifdef" | "ifndef", _) => groups.push(vec![branch]),
-                    ("else" | "elif" | "elifdef" | "elifndef", 0) if groups.len() > 1 => groups
+                    ("else" | "elseif" | "elif" | "elifdef" | "elifndef", 0) if groups.len() > 1 => groups
                         .last_mut()
                         .into_iter()
                         .for_each(|group| group.push(Branch { directive: token.range.clone(), shape: branch.shape })),

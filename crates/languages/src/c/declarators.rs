@@ -21,7 +21,7 @@ impl<'t> Declarator<'t> {
             next = node.field("declarator");
             match node.kind().trim_start_matches("abstract_") {
                 "function_declarator" => found.function = Some(node),
-                "pointer_declarator" | "array_declarator" => {
+                "pointer_declarator" | "array_declarator" | "block_pointer_declarator" => {
                     found.pointee = found.function.take().or(found.pointee);
                     found.pointers += 1;
                 }

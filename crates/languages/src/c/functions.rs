@@ -6,6 +6,7 @@ use codegraph_facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NodeKind,
 use super::declarations::{self, is_static};
 use super::declarators::{self, Declarator, last_part, spelling};
 use super::types;
+use crate::shared::definitions;
 use crate::shared::text::is_shouted;
 
 pub fn definition(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
@@ -52,11 +53,8 @@ fn made_by_macro(w: &mut Walker<'_>, node: Node<'_>, maker: Node<'_>, arguments:
 
 /// Lowers a definition that is written outside the type or namespace that it belongs to.
 pub fn extend<R>(w: &mut Walker<'_>, name: &str, owner: ExprId, lower: impl FnOnce(&mut Walker<'_>) -> R) -> R {
-    let text = w.facts.intern(name);
-    let extension = w.hidden(DeclKind::Extension, text);
-    w.decl(extension).value = w.instance(owner);
-    w.bind_extension(extension, name);
-    w.within(extension, lower)
+    let target = w.instance(owner);
+    definitions::extend(w, name, target, lower)
 }
 
 /// Runs `lower` inside the scope that a qualified name points to.

@@ -21,8 +21,7 @@ pub fn directive(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 }
 
 pub fn is_header(path: &str) -> bool {
-    path.get(stem(path).len() + 1..)
-        .is_some_and(|ending| ending == "cuh" || !ending.starts_with(['c', 'C']) && ending != "metal")
+    path.get(stem(path).len() + 1..).is_some_and(|ending| ending == "cuh" || !ending.starts_with(['c', 'C', 'm', 'M']))
 }
 
 pub fn is_for_another_system(path: &str) -> bool {

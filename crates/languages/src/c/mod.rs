@@ -8,13 +8,16 @@ mod expressions;
 mod functions;
 mod includes;
 mod preprocessor;
-mod tokens;
+pub mod tokens;
 mod types;
 
 use codegraph_extract::{Role, Syntax};
 use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Members, Overloads, Rules};
 
+pub use self::conditionals::straighten;
+pub use self::declarations::declaration;
+pub use self::declarators::Declarator;
 use crate::language::{Language, Reader, linked};
 use crate::shared::text;
 pub use expressions::call;
@@ -40,6 +43,10 @@ fn dialect(source: &str) -> Option<&'static Language> {
     if source.contains("__device__ ") || source.contains("__global__ void") {
         return Some(&crate::embedded::CUDA);
     }
+
+    if crate::objc::is_objc(source) {
+        return Some(&crate::objc::OBJC);
+    }
     let is_cpp = |line: &str| {
         let line = line.trim_ascii();
         let opens = |keyword| {
@@ -64,9 +71,25 @@ pub fn prepare(source: &str) -> Option<String> {
     String::from_utf8(text).ok()
 }
 
+/// For languages whose `#if` only chooses code: keeps every branch that fits beside the others, and no directive.
+pub fn without_directives(source: &str) -> Option<String> {
+    memchr::memmem::find(source.as_bytes(), b"#if")?;
+    let mut text = source.as_bytes().to_vec();
+    conditionals::straighten(&mut text);
+    for line in text.split_mut(|&byte| byte == b'\n') {
+        let starts = |directive: &&str| line.trim_ascii_start().starts_with(directive.as_bytes());
+        if ["#if", "#else", "#elif", "#endif", "#error", "#warning"].iter().any(starts) {
+            tokens::blank(line);
+        }
+    }
+    String::from_utf8(text).ok()
+}
+
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-pub static RULES: Rules = Rules {
+pub static RULES: Rules = C_RULES;
+
+pub const C_RULES: Rules = Rules {
     import: includes::resolve,
     submodule: Some(includes::standard_member),
     unbound: Some(includes::unbound),
@@ -99,6 +122,7 @@ pub const SYNTAX: Syntax = Syntax {
     hoists_variables: false,
     members_in_scope: true,
     prepare: Some(prepare),
+    ignores_case: false,
 };
 
 static PLAIN: Syntax = Syntax { roles: &[SHARED], ..SYNTAX };

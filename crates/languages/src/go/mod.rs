@@ -106,4 +106,5 @@ static SYNTAX: Syntax = Syntax {
     hoists_variables: false,
     members_in_scope: false,
     prepare: None,
+    ignores_case: false,
 };

@@ -6,6 +6,7 @@ use codegraph_facts::{
 };
 
 use super::expressions::with_dimensions;
+use crate::shared::definitions;
 
 /// Annotations that say nothing about who uses a declaration.
 const INERT: [&str; 9] = [
@@ -97,21 +98,24 @@ fn supertypes(w: &mut Walker<'_>, node: Node<'_>) {
 }
 
 /// What the compiler gives every enum.
-fn enum_members(w: &mut Walker<'_>, decl: DeclId) {
+pub fn enum_members(w: &mut Walker<'_>, decl: DeclId) {
     let own = w.add(Expr::Decl(decl));
     let own = w.instance(own);
     let (base, all) = (w.builtin("Enum", &[own]), w.builtin("Array", &[own]));
     w.base(base);
-    implied_method(w, "values", all);
-    let value_of = implied_method(w, "valueOf", own);
-    w.within(value_of, |w| w.parameter(ExprId::UNKNOWN, Arity::Required));
+    implied_method(w, "values", all, Arity::Optional);
+    implied_method(w, "valueOf", own, Arity::Required);
 }
 
-fn implied_method(w: &mut Walker<'_>, name: &str, result: ExprId) -> DeclId {
+/// A method that the compiler writes. It takes one argument, any number of them, or none if that is optional.
+pub fn implied_method(w: &mut Walker<'_>, name: &str, result: ExprId, arity: Arity) -> DeclId {
     let name = w.facts.intern(name);
     let decl = w.hidden(DeclKind::Function, name);
     w.decl(decl).value = result;
     w.bind_decl(decl, Space::FUNCTION);
+    if arity != Arity::Optional {
+        w.within(decl, |w| w.parameter(ExprId::UNKNOWN, arity));
+    }
     decl
 }
 
@@ -131,7 +135,7 @@ fn components(w: &mut Walker<'_>, record: Node<'_>) {
         w.decl(field).value = value;
         w.bind_decl(field, Space::VALUE);
         if !is_written(name.text()) {
-            let accessor = implied_method(w, name.text(), value);
+            let accessor = implied_method(w, name.text(), value, Arity::Optional);
             w.decl(accessor).symbol = w.decl(field).symbol;
         }
     }
@@ -232,11 +236,8 @@ pub fn enum_constant(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 
 /// Gives a value of it.
 pub fn anonymous_class(w: &mut Walker<'_>, base: ExprId, body: Node<'_>) -> ExprId {
-    let decl = w.anonymous(DeclKind::Type);
-    w.within(decl, |w| {
+    definitions::anonymous_type(w, |w| {
         w.base(base);
         w.visit(body);
-    });
-    let class = w.add(Expr::Decl(decl));
-    w.instance(class)
+    })
 }

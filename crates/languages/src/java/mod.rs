@@ -4,11 +4,14 @@ mod declarations;
 mod expressions;
 mod packages;
 
-use codegraph_extract::{Role, Syntax};
-use codegraph_facts::{Decl, Expr, Space};
+use codegraph_extract::{Node, Role, Syntax, Walker};
+use codegraph_facts::{Decl, Expr, ExprId, Space};
 use codegraph_resolve::{Library, Members, Overloads, Rules};
 
+pub use self::declarations::{anonymous_class, enum_members, implied_method};
+pub use self::packages::import_member;
 use crate::language::{Language, Reader, linked};
+use crate::shared::names::OBJECT;
 use crate::shared::text;
 
 pub static JAVA: Language = Language {
@@ -19,9 +22,14 @@ pub static JAVA: Language = Language {
     rules: &RULES,
 };
 
-static LIBRARY: Library = Library::new(include_str!("library.txt"));
+/// Java, Kotlin and Scala pass each other's values around, so they share one library and one set of rules.
+static LIBRARY: Library = Library::new(concat!(
+    include_str!("library.txt"),
+    include_str!("../kotlin/library.txt"),
+    include_str!("../scala/library.txt")
+));
 
-static RULES: Rules = Rules {
+pub static RULES: Rules = Rules {
     prelude: Some("java.lang"),
     import: packages::resolve,
     submodule: Some(packages::inner),
@@ -33,9 +41,6 @@ static RULES: Rules = Rules {
     protocols: &[(Decl::ELEMENT, &["iterator", "next"])],
     ..Rules::plain("java", &LIBRARY)
 };
-
-/// A name before a dot may be a variable or a type.
-const OBJECT: Space = Space::VALUE.union(Space::TYPE);
 
 static SYNTAX: Syntax = Syntax {
     roles: &[&[
@@ -128,4 +133,17 @@ static SYNTAX: Syntax = Syntax {
     hoists_variables: false,
     members_in_scope: true,
     prepare: None,
+    ignores_case: false,
 };
+
+/// A type's name in Kotlin or Scala, which spell Java's primitives and its root in their own way.
+pub fn standard_type(w: &mut Walker<'_>, name: Node<'_>) -> ExprId {
+    match name.text() {
+        "Unit" | "Nothing" => w.add(Expr::Null),
+        "Any" | "AnyRef" => w.builtin("Object", &[]),
+        word @ ("Int" | "Long" | "Short" | "Byte" | "Char" | "Float" | "Double" | "Boolean") => {
+            w.builtin(&word.to_ascii_lowercase(), &[])
+        }
+        _ => w.name(name, Space::TYPE),
+    }
+}

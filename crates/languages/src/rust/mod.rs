@@ -149,4 +149,5 @@ static SYNTAX: Syntax = Syntax {
     hoists_variables: false,
     members_in_scope: false,
     prepare: None,
+    ignores_case: false,
 };

@@ -1,5 +1,7 @@
 //! Project-relative paths, which have `/` between their parts on every host. The root is the empty path.
 
+use codegraph_resolve::{Files, Source, Target};
+
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -40,9 +42,33 @@ pub fn child(folder: &str, name: &str) -> String {
 }
 
 /// Of several files, the first of those that share most folders with `from`.
-pub fn nearest<'a>(
-    from: &str,
-    files: impl IntoIterator<Item = codegraph_resolve::Source<'a>>,
-) -> Option<codegraph_resolve::Source<'a>> {
+pub fn nearest<'a>(from: &str, files: impl IntoIterator<Item = Source<'a>>) -> Option<Source<'a>> {
     files.into_iter().min_by_key(|file| std::cmp::Reverse(codegraph_resolve::shared_folders(from, file.path())))
+}
+
+/// Labels a file with its name, for [`by_ending`].
+pub fn label_by_name(path: &str, _: codegraph_facts::Facts<'_>, label: &mut dyn FnMut(&str)) {
+    label(file_name(path));
+}
+
+/// The nearest file whose path ends with the written one, for languages whose search path is set outside the source.
+pub fn by_ending<'a>(files: &mut dyn Files<'a>, from: Source<'a>, written: &str) -> Option<Source<'a>> {
+    let ends_so = |file: &Source<'a>| {
+        file.path() != from.path()
+            && file.path().strip_suffix(written).is_some_and(|root| root.is_empty() || root.ends_with('/'))
+    };
+    let mut found = files.labelled(file_name(written));
+    found.retain(ends_so);
+    found.sort_by_key(|file| file.path().len());
+    nearest(from.path(), found)
+}
+
+/// The file at a path from the folder of another.
+pub fn beside<'a>(files: &mut dyn Files<'a>, from: Source<'a>, relative: &str) -> Option<Source<'a>> {
+    files.file(&join(folder(from.path()), relative)?)
+}
+
+/// An import that finds no file leaves the project.
+pub fn target(found: Option<Source<'_>>) -> Target<'_> {
+    found.map_or(Target::Foreign, Target::File)
 }

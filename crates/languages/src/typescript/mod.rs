@@ -84,6 +84,7 @@ pub const SYNTAX: Syntax = Syntax {
     hoists_variables: true,
     members_in_scope: false,
     prepare: None,
+    ignores_case: false,
 };
 
 static TYPED: Syntax = Syntax { roles: &[CODE, TYPES], prepare: Some(gaps::close), ..SYNTAX };

@@ -1,8 +1,9 @@
 //! Calls: what is invoked, what it gives, and what it expects of a closure.
 
-use codegraph_facts::{Decl, DeclFlags, Expr, ExprId, List, Name, Space};
+use codegraph_facts::{Decl, DeclFlags, Expr, Name, Space};
 use smallvec::SmallVec;
 
+use super::arguments::{Arguments, receiver_count};
 use super::generics::Solution;
 use super::inheritance::is_instance_of;
 use super::overloads::Choice;
@@ -21,34 +22,13 @@ pub(crate) enum Invoked<'a> {
     Unknown,
 }
 
-/// The arguments of a call, evaluated only when they are needed.
-#[derive(Clone, Copy)]
-pub(super) struct Arguments<'a> {
-    pub file: &'a File<'a>,
-    pub list: List,
-    /// Whether the receiver may not be changed.
-    pub is_constant: bool,
-}
-
-impl<'a> Arguments<'a> {
-    fn of(file: &'a File<'a>, callee: ExprId, list: List) -> Self {
-        let is_constant = matches!(file.facts.expr(callee), Expr::Name(_, _, space) | Expr::Member(_, _, space) if space.contains(Space::CONSTANT));
-        Self { file, list, is_constant }
-    }
-    /// Those that go to `found`'s parameters, which leaves out a receiver that is passed by hand.
-    pub fn for_function(self, found: Found<'a>) -> impl ExactSizeIterator<Item = ExprId> + Clone + use<'a> {
-        self.file.facts.list(self.list).skip(receiver_count(found))
-    }
-}
-
-fn receiver_count(found: Found<'_>) -> usize {
-    usize::from(found.unbound && found.def.is(DeclFlags::RECEIVER))
-}
-
 impl<'a> Evaluator<'a> {
     pub(crate) fn invoked(&mut self, file: &'a File<'a>, call: Expr) -> SmallVec<[Invoked<'a>; 2]> {
         let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = call else { return SmallVec::new() };
         let (constructs, arguments) = (matches!(call, Expr::Construct(..)), Arguments::of(file, callee, list));
+        if let Some(invoked) = self.instead_of_unfit(file.facts.expr(callee), arguments) {
+            return smallvec::smallvec![invoked];
+        }
         let callee = match (self.value(file, callee), file.facts.expr(callee)) {
             (Value::Unknown, Expr::Name(name, ..)) if self.rules.argument_namespaces => {
                 self.beside_arguments(file, file.facts.name(name), list).unwrap_or(Value::Unknown)
@@ -56,6 +36,18 @@ impl<'a> Evaluator<'a> {
             (callee, _) => callee,
         };
         callee.each().map(|callee| self.invoke(callee, arguments, constructs, &mut Fuel::full())).collect()
+    }
+
+    /// The second of two meanings, if it takes a call that the first does not.
+    fn instead_of_unfit(&mut self, callee: Expr, arguments: Arguments<'a>) -> Option<Invoked<'a>> {
+        let Expr::Or(first, second) = callee else { return None };
+        let first @ [_, ..] = self.value(arguments.file, first).decls() else { return None };
+        let second @ [_, ..] = self.value(arguments.file, second).decls() else { return None };
+        let mut takes = |overloads| {
+            let choice = self.choose(overloads, arguments);
+            (choice.target.is_some() && self.score(choice.signature, arguments).is_some()).then_some(choice)
+        };
+        if takes(first).is_some() { None } else { takes(second).map(Invoked::Function) }
     }
 
     fn invoke(
@@ -84,7 +76,13 @@ impl<'a> Evaluator<'a> {
             Value::Foreign(name)
                 if constructs || self.rules.variables_are_called && name.starts_with(char::is_uppercase) =>
             {
-                Invoked::Constructor(Value::Opaque(name, &[]), None)
+                let made = Value::Opaque(name, &[]);
+                let added = self
+                    .rules
+                    .extends_foreign
+                    .then(|| self.declared(made, Name::new(Decl::CONSTRUCTOR), Space::FUNCTION));
+                let added = added.flatten().map(Value::decls).filter(|added| !added.is_empty());
+                Invoked::Constructor(made, added.map(|added| self.choose(added, arguments)))
             }
             Value::Foreign(_) | Value::Package(_) => Invoked::Foreign(&[]),
             Value::Opaque(_, held) => Invoked::Foreign(held),
@@ -182,14 +180,10 @@ impl<'a> Evaluator<'a> {
         if let (1, Some(owner)) = (receiver_count(function), function.def.outer()) {
             let receiver =
                 file.facts.list(arguments.list).next().map_or(Value::Unknown, |first| self.value(file, first));
-            let own = self.bound_of(Param::receiver(owner));
+            let own = self.extended(function).unwrap_or_else(|| self.bound_of(Param::receiver(owner)));
             self.unify(own, receiver, &mut solution);
         }
-        for (index, argument) in arguments.for_function(function).enumerate().take(16) {
-            let expr = file.facts.expr(argument);
-            if matches!(expr, Expr::Named(..) | Expr::Spread(_)) {
-                break;
-            }
+        for (index, argument) in arguments.placed(function).unwrap_or_default() {
             let wanted = self.parameter(function, index);
             if index != closures_from && is_generic(wanted, &mut Fuel::full()) {
                 let given = self.value(file, argument);
@@ -206,13 +200,16 @@ impl<'a> Evaluator<'a> {
         for invoked in self.invoked(file, call) {
             let (Invoked::Function(choice) | Invoked::Constructor(_, Some(choice))) = invoked else { continue };
             let Some(index) = position.checked_sub(receiver_count(choice.signature)) else { continue };
+            let arguments = Arguments::of(file, callee, list);
+            let index =
+                arguments.placed(choice.signature).and_then(|placed| Some(placed.get(index)?.0)).unwrap_or(index);
             let wanted = self.parameter(choice.signature, index);
             // What matters of `F: Fn(T)` is its bound, with the parameters that were fixed on the way to the function.
             let is_own = matches!(wanted, Value::Param(param) if !param.is_receiver());
             let wanted = if is_own { self.upper_bound(wanted) } else { wanted };
             let wanted = if is_own { self.substitute(wanted, choice.signature.env) } else { wanted };
             self.memo.infer();
-            return self.solve(wanted, choice.signature, Arguments::of(file, callee, list), index);
+            return self.solve(wanted, choice.signature, arguments, index);
         }
         Value::Unknown
     }
@@ -229,6 +226,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn parameter_of(&mut self, function: Value<'a>, index: u32) -> Value<'a> {
         match self.signature_of(function) {
             Some(signature) if index == Expr::RESULT => self.held(signature),
+            Some(signature) if index == Expr::RECEIVER => self.extended(signature).unwrap_or(Value::Unknown),
             Some(signature) => self.parameter(signature, index as usize),
             None => Value::Unknown,
         }

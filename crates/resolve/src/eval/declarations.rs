@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
             DeclKind::Module if def.decl().value.is_known() => self.value(def.file, def.decl().value),
             DeclKind::Module => Value::Module(def),
             DeclKind::Namespace => Value::Package(self.package_name(def)),
-            DeclKind::Type if def.is(DeclFlags::LITERAL) => Value::Instance(def, &[]),
+            DeclKind::Type if def.is(DeclFlags::LITERAL) => Value::Instance(self.main_part(def), &[]),
             DeclKind::Alias if def.is(DeclFlags::DECLARATION) => {
                 let receiver = def.outer().and_then(|owner| Param::receiver(owner).find(found.env));
                 receiver
@@ -62,7 +62,10 @@ impl<'a> Evaluator<'a> {
                 let target = self.held(found);
                 self.type_of(target)
             }
-            _ => self.type_of(Value::Instance(def, &[])),
+            _ => {
+                let main = self.main_part(def);
+                self.type_of(Value::Instance(main, &[]))
+            }
         }
     }
 

@@ -16,7 +16,7 @@ impl<'a> Evaluator<'a> {
             Expr::Unknown => Value::Unknown,
             Expr::Null => Value::Null,
             Expr::This(owner) => Value::Param(Param::receiver(file.def(owner))),
-            expr => self.remembered(&self.slots(file, id)[0], |this| this.work_out(file, expr)),
+            expr => self.remembered(&self.slots(file, id)[0], file.rules, |this| this.work_out(file, expr)),
         }
     }
 
@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn value(&mut self, file: &'a File<'a>, id: ExprId) -> Value<'a> {
         match self.meaning(file, id) {
             // Variables can stand for each other in a circle, so reading one is a step of its own.
-            Value::Decls(_) | Value::Either(_) => self.remembered(&self.slots(file, id)[1], |this| {
+            Value::Decls(_) | Value::Either(_) => self.remembered(&self.slots(file, id)[1], file.rules, |this| {
                 let meaning = this.meaning(file, id);
                 this.read(meaning)
             }),
@@ -52,7 +52,12 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Expr::Super(owner) => {
-                let supertypes = self.supertypes(file.def(owner));
+                // A method that is written outside its class has that class's supertypes.
+                let class = match self.bound_of(Param::receiver(file.def(owner))) {
+                    Value::Instance(class, _) if file.def(owner).kind() == DeclKind::Extension => class,
+                    _ => file.def(owner),
+                };
+                let supertypes = self.supertypes(class);
                 if supertypes.is_empty() { Value::Opaque("", &[]) } else { self.both(supertypes) }
             }
             Expr::Builtin(name, arguments) => {
@@ -82,6 +87,12 @@ impl<'a> Evaluator<'a> {
                 _ => Value::Unknown,
             },
             Expr::Named(_, inner) | Expr::Spread(inner) => self.value(file, inner),
+            Expr::Or(first, second) => self.first_telling(file, first, second),
+            Expr::Extending(receiver, name) => self.extending(file, receiver, name),
+            Expr::Read(named) => match self.as_call(file, named) {
+                Some(call) => self.result_of(file, call),
+                None => self.meaning(file, named),
+            },
             Expr::Inferred(inner) => {
                 self.memo.infer();
                 self.value(file, inner)
@@ -97,6 +108,33 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn first_telling(&mut self, file: &'a File<'a>, first: ExprId, second: ExprId) -> Value<'a> {
+        let is_foreign = |value: &Value<'a>| {
+            matches!(value, Value::Null | Value::Foreign(_) | Value::Opaque(..) | Value::Package(_))
+        };
+        let first = self.meaning(file, first);
+        if first.each().any(|value| !is_foreign(&value) && !value.is_unknown()) {
+            return first;
+        }
+        match (first, self.meaning(file, second)) {
+            (Value::Foreign(_), package @ Value::Package(_)) => package,
+            (_, second) => {
+                if is_foreign(&second) {
+                    first
+                } else {
+                    second
+                }
+            }
+        }
+    }
+
+    /// The call that reading a name amounts to, if it means a function that needs no arguments.
+    pub(crate) fn as_call(&mut self, file: &'a File<'a>, named: ExprId) -> Option<Expr> {
+        let functions =
+            self.meaning(file, named).decls().iter().take_while(|found| found.def.kind() == DeclKind::Function);
+        { functions }.any(|found| found.def.decl().required == 0).then_some(Expr::Call(named, List::EMPTY))
+    }
+
     fn then(
         &mut self,
         file: &'a File<'a>,
@@ -108,7 +146,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn apply(&mut self, generic: Value<'a>, file: &'a File<'a>, arguments: List) -> Value<'a> {
-        if !matches!(generic, Value::Type(_) | Value::Foreign(_) | Value::Decls(_)) {
+        // Elsewhere the same brackets may be a subscript.
+        let is_typed = self.rules.members == crate::Members::InScope;
+        let is_foreign_method = is_typed && matches!(generic, Value::Opaque("", _));
+        if !is_foreign_method && !matches!(generic, Value::Type(_) | Value::Foreign(_) | Value::Decls(_)) {
             return self.index(generic);
         }
         let arguments: Values<'a> = self.values(file, arguments).into_iter().map(|a| self.instance_of(a)).collect();
@@ -116,8 +157,11 @@ impl<'a> Evaluator<'a> {
         match generic {
             Value::Type(&Value::Instance(def, _)) => self.type_of(Value::Instance(def, arguments)),
             Value::Foreign(name) => self.type_of(Value::Opaque(name, arguments)),
+            Value::Opaque(..) => Value::Opaque("", arguments),
             Value::Decls(overloads) => {
-                let fixed = overloads.iter().map(|found| {
+                let takes_all = |found: &Found<'a>| found.def.generics().len() >= arguments.len();
+                let is_choosy = is_typed && !self.rules.prototypes && overloads.iter().any(takes_all);
+                let fixed = overloads.iter().filter(|found| !is_choosy || takes_all(found)).map(|found| {
                     let given = found.def.generics().zip(arguments.iter().copied()).filter(|pair| !pair.1.is_unknown());
                     Found { env: self.keep(&given.chain(found.env.iter().copied()).collect::<Vec<_>>()), ..*found }
                 });

@@ -35,6 +35,11 @@ impl<'a> Evaluator<'a> {
             _ if !fuel.burn() => Some(UNDECIDED),
             (Value::Unknown, _) | (_, Value::Unknown) => Some(UNDECIDED),
             (Value::Param(a), Value::Param(b)) if a == b => Some(EXACT),
+            // All that is known of the argument is that its type has a member of this name.
+            (Value::Instance(def, _), Value::Opaque(name, _)) if name.starts_with('.') && def.in_project() => {
+                self.declared(wanted, Name::new(&name[1..]), Space::TERM).map(|_| SUBTYPE)
+            }
+            (Value::Instance(..), Value::Opaque(name, _)) if name.starts_with('.') => Some(UNDECIDED),
             (Value::Either(options) | Value::Both(options), _) => {
                 options.iter().filter_map(|&option| self.fit_within(option, given, converts, fuel)).max()
             }
@@ -118,7 +123,9 @@ impl<'a> Evaluator<'a> {
     fn function_fit(&mut self, wanted: Found<'a>, given: Found<'a>) -> Option<Fit> {
         let [expected, taken] = [wanted, given].map(|found| found.def.file.facts.list(found.def.decl().params).len());
         let is_closure = given.def.decl().name.is_empty();
-        let is_lenient = self.rules.overloads == Overloads::FirstFit || wanted.def.is(DeclFlags::VARIADIC);
+        let is_lenient = self.rules.overloads == Overloads::FirstFit
+            || wanted.def.is(DeclFlags::VARIADIC)
+            || given.def.is(DeclFlags::VARIADIC);
         (expected == taken || !is_closure || is_lenient).then_some(FUNCTION)
     }
 

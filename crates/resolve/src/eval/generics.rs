@@ -21,7 +21,8 @@ impl<'a> Evaluator<'a> {
         if decl.kind() == DeclKind::Extension {
             self.value(owner.file, decl.value)
         } else {
-            self.generic_instance(owner)
+            let own = self.generic_instance(owner).parts();
+            Value::Instance(self.main_part(owner), own)
         }
     }
 
@@ -47,7 +48,11 @@ impl<'a> Evaluator<'a> {
                     return None;
                 }
                 let mut env = Solution::new();
-                self.unify(target, holder, &mut env);
+                match target {
+                    // An extension that names no arguments uses the type's own parameters.
+                    Value::Instance(def, []) => env.extend(def.generics().zip(holder.parts().iter().copied())),
+                    _ => self.unify(target, holder, &mut env),
+                }
                 env
             }
             (_, Value::Instance(_, arguments @ [_, ..])) => owner.generics().zip(arguments.iter().copied()).collect(),

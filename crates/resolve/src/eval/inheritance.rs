@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn supertypes(&mut self, def: Def<'a>) -> &'a [Value<'a>] {
         let supertypes = self.ask(Question::Supertypes(def), |this| {
             let mut supertypes = Values::new();
-            for base in this.values(def.file, def.decl().bases) {
+            for base in this.written_bases(def) {
                 match base {
                     Value::Both(parts) | Value::Either(parts) => supertypes.extend_from_slice(parts),
                     Value::Null => {}
@@ -34,7 +34,8 @@ impl<'a> Evaluator<'a> {
                 let env = this.fix_owner(extension.def, own, own).unwrap_or_default();
                 for base in this.values(extension.def.file, extension.def.decl().bases) {
                     // A trait that cannot be seen adds no members of the project's.
-                    supertypes.extend(matches!(base, Value::Instance(..)).then(|| this.substitute(base, env)));
+                    let is_seen = matches!(base, Value::Instance(..)) || this.rules.extends_foreign;
+                    supertypes.extend(is_seen.then(|| this.substitute(base, env)));
                 }
             }
             Value::Tuple(this.keep(&supertypes))
@@ -201,7 +202,7 @@ for (index, &ancestor) in order.iter().enumerate() {
         let mut has_own = false;
         for extension in self.extensions(def) {
             let is_own = extension.def.decl().bases.is_empty();
-            if has_own && !is_own || found.len() >= MAX_NAMESAKES {
+            if has_own && !is_own && self.rules.traits || found.len() >= MAX_NAMESAKES {
                 break;
             }
             self.members_in(extension.def, holder, name, space, found);
@@ -221,7 +222,14 @@ for (index, &ancestor) in order.iter().enumerate() {
         space: Space,
         found: &mut Candidates<'a>,
     ) {
-        if let Some(Value::Decls(members)) = self.bound_in(owner, name, space) {
+        if let Some(shared) = self.shared_by_parts(owner) {
+            for member in
+                self.package_member(shared, name, space).map_or(&[][..], Value::decls).iter().take(MAX_NAMESAKES)
+            {
+                let env = self.keep(&[(Param::receiver(member.def.outer().unwrap_or(owner)), holder)]);
+                found.push(Found { env, ..*member });
+            }
+        } else if let Some(Value::Decls(members)) = self.bound_in(owner, name, space) {
             let env = self.keep(&[(Param::receiver(owner), holder)]);
             found.extend(members.iter().map(|member| Found { env, ..*member }));
         }

@@ -104,6 +104,7 @@ impl<'a> Evaluator<'a> {
                 .map(|found| self.through_type(found))
                 .or_else(|| self.in_library(name, space))
                 .or_else(|| Some(self.foreign_member(owner, name.text))),
+            Value::Opaque(owner, _) if owner.starts_with('.') => Some(Value::Unknown),
             Value::Opaque(owner, arguments) => self
                 .foreign_extension(owner, holder, receiver, search)
                 .or_else(|| self.universal(holder, receiver, search))
@@ -111,11 +112,24 @@ impl<'a> Evaluator<'a> {
                     // A foreign wrapper may lend the members of what it holds.
                     let may_lend =
                         (self.rules.traits || owner.is_empty()) && self.rules.open_results && holder.may_hold_ours();
-                    Some(if may_lend { Value::Unknown } else { Value::Opaque("", arguments) })
+                    Some(if may_lend || self.may_be_added(search) {
+                        Value::Unknown
+                    } else {
+                        Value::Opaque("", arguments)
+                    })
                 }),
             Value::Instance(def, arguments) => self.instance_member(def, arguments, receiver, search, fuel),
             Value::Type(_) => {
                 let instance = self.instance_of(holder);
+                if let Value::Instance(def, _) = instance
+                    && def.is(DeclFlags::COMPANION)
+                    && !search.declared
+                {
+                    let companion = self.value(def.file, def.decl().value);
+                    if let Some(found) = self.declared(companion, name, space) {
+                        return Some(found);
+                    }
+                }
                 let found = self.find(instance, instance, Search { unwrapped: true, ..search }, fuel)?;
                 Some(self.map_each(found, |this, found| this.through_type(found)))
             }
@@ -166,7 +180,8 @@ impl<'a> Evaluator<'a> {
         if self.rules.overloads == crate::Overloads::FirstFit {
             members.sort_by_key(|member| !member.def.is(DeclFlags::STATIC));
         }
-        Value::Decls(self.keep(&members))
+        members.retain(|member| !member.def.is(DeclFlags::SIDED) || member.def.is(DeclFlags::STATIC));
+        self.decls(&members).unwrap_or(Value::Opaque("", &[]))
     }
 
     fn instance_member(
@@ -199,6 +214,13 @@ impl<'a> Evaluator<'a> {
             match ancestor {
                 Value::Instance(owner, _) if owner.in_project() => {}
                 Value::Instance(..) if self.rules.traits => {}
+                Value::Opaque(owner, held) if self.rules.extends_foreign => {
+                    match self.foreign_extension(owner, ancestor, receiver, search) {
+                        None if self.may_be_added(search) => fallback = Some(Value::Unknown),
+                        None => fallback = fallback.or(Some(Value::Opaque("", held))),
+                        found => return found,
+                    }
+                }
                 Value::Instance(_, held) | Value::Opaque(_, held) => {
                     fallback = fallback.or(Some(Value::Opaque("", held)))
                 }
@@ -246,7 +268,8 @@ impl<'a> Evaluator<'a> {
             let holder = actual(self, holder);
             fixed.extend(self.fix_owner(owner, holder, receiver).map(|env| Found { env, ..*member }));
         }
-        if self.rules.overloads == crate::Overloads::FirstFit && fixed.len() > 1 {
+        if fixed.len() > 1 && (self.rules.overloads == crate::Overloads::FirstFit || fixed[0].def.is(DeclFlags::SIDED))
+        {
             fixed.sort_by_key(|member| member.def.is(DeclFlags::STATIC));
         } else if self.rules.traits && fixed.len() > 1 {
             // Of several implementations of one trait, the one that is being written is meant.

@@ -1,8 +1,10 @@
 //! The evaluator: name → declaration → type → member. Its methods are grouped by subject in this folder.
 
+mod arguments;
 mod calls;
 mod declarations;
 mod expressions;
+mod extending;
 mod fit;
 mod generics;
 mod inheritance;
@@ -11,6 +13,7 @@ mod modules;
 mod names;
 mod overloads;
 mod packages;
+mod parts;
 mod traits;
 
 use bumpalo::Bump;
@@ -18,6 +21,7 @@ use codegraph_facts::{FileId, Name, Space};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use arguments::same_labels;
 pub(crate) use calls::Invoked;
 pub(crate) use fit::same_erased;
 pub use packages::{INCLUDE, shared_folders};
@@ -38,7 +42,7 @@ const MAX_STEPS: u8 = 3;
 pub(crate) struct Evaluator<'a> {
     pub world: &'a dyn World,
     pub rules_of: &'a dyn Fn(FileId) -> &'static Rules,
-    /// Those of the file being resolved. Evaluation never leaves its family.
+    /// Those of the file whose expression or declaration is being worked out. Evaluation never leaves a family.
     pub rules: &'static Rules,
     pub arena: &'a Bump,
     pub memo: Memo<'a>,
@@ -67,6 +71,24 @@ pub(crate) enum Question<'a> {
     /// The library, and a type of it.
     Builtin(Def<'a>, Name<'a>),
     PackageFile(Realm),
+    ExtensionFunctions(Def<'a>, Name<'a>),
+    Hosts(Def<'a>),
+    Added(Realm, Name<'a>),
+    /// The members that the parts of a type share.
+    MainPart(Realm),
+}
+
+impl<'a> Question<'a> {
+    /// The declaration whose language's rules answer it.
+    fn subject(self) -> Option<Def<'a>> {
+        match self {
+            Self::Name(def, ..) | Self::ModuleMember(def, ..) | Self::Member(def, ..) => Some(def),
+            Self::Import(def, _) | Self::Builtin(def, _) | Self::ExtensionFunctions(def, _) => Some(def),
+            Self::Globs(def) | Self::Includes(def) | Self::AllIncludes(def) | Self::Hosts(def) => Some(def),
+            Self::Supertypes(def) | Self::Ancestors(def) | Self::Extensions(def) => Some(def),
+            _ => None,
+        }
+    }
 }
 
 pub(crate) type Values<'a> = SmallVec<[Value<'a>; 4]>;
@@ -90,13 +112,21 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn ask(&mut self, question: Question<'a>, answer: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         let slot = *self.questions.entry(question).or_insert_with(|| self.arena.alloc(Slot::default()));
-        self.remembered(slot, answer)
+        self.remembered(slot, question.subject().map_or(self.rules, |def| def.file.rules), answer)
     }
 
     #[inline]
-    fn remembered(&mut self, slot: &'a Slot, answer: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+    fn remembered(
+        &mut self,
+        slot: &'a Slot,
+        rules: &'static Rules,
+        answer: impl FnOnce(&mut Self) -> Value<'a>,
+    ) -> Value<'a> {
         self.memo.start(slot).unwrap_or_else(|started| {
+            // Languages of one family differ in their rules, and an answer must not depend on who asked first.
+            let outer = std::mem::replace(&mut self.rules, rules);
             let value = answer(self);
+            self.rules = outer;
             self.memo.finish(slot, started, value)
         })
     }

@@ -135,7 +135,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The values of a scope's globs: those for itself alone, and those that it passes on.
-    fn globs(&mut self, scope: Def<'a>) -> [&'a [Value<'a>]; 2] {
+    pub(super) fn globs(&mut self, scope: Def<'a>) -> [&'a [Value<'a>]; 2] {
         let lists = self.ask(Question::Globs(scope), |this| {
             let mut lists = [Values::new(), Values::new()];
             let globs = this.bindings(scope, Name::new("")).filter(|binding| binding.space == Space::GLOB);

@@ -15,7 +15,9 @@ impl<'a> Evaluator<'a> {
             let found = match scope.kind() {
                 DeclKind::Module | DeclKind::Namespace => break,
                 DeclKind::Type | DeclKind::Extension => match self.rules.members {
-                    Members::InScope => self.implicit_member(scope, name, space),
+                    Members::InScope => self
+                        .implicit_member(scope, name, space)
+                        .or_else(|| self.through_globs(scope, name, space, false)),
                     Members::InBody if scope == start => self.bound_in(scope, name, space),
                     _ => None,
                 },
@@ -29,7 +31,7 @@ impl<'a> Evaluator<'a> {
         self.ask(Question::Name(scope, name, space), |this| this.look_up_from_module(scope, name, space))
     }
 
-    fn implicit_member(&mut self, owner: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
+    pub(super) fn implicit_member(&mut self, owner: Def<'a>, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         let receiver = Param::receiver(owner);
         match self.bound_of(receiver) {
             Value::Package(package) => self.package_member_for(owner.file, package, name, space),
@@ -70,6 +72,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn unbound(&mut self, scope: Def<'a>, name: Name<'a>, space: Space, has_unseen_glob: bool) -> Value<'a> {
+        for host in self.hosts(scope.file) {
+            let found =
+                self.bound_in(host.def, name, space).or_else(|| self.through_globs(host.def, name, space, false));
+            if let Some(found) = found.filter(|found| !found.is_unknown()) {
+                return found;
+            }
+        }
         let source = self.source(scope.file);
         let target = self.rules.unbound.map(|rule| rule(self, source, name.text, space));
         let ruled = target.map(|target| self.target(target, name.text));
@@ -85,6 +94,17 @@ impl<'a> Evaluator<'a> {
         standard.or(has_unseen_glob.then_some(Value::Unknown)).or(ruled).unwrap_or(Value::Foreign(name.text))
     }
 
+    /// The roots of the files whose names and imports a file sees as its own.
+    pub(super) fn hosts(&mut self, file: &'a crate::lookup::File<'a>) -> &'a [Found<'a>] {
+        let Some(rule) = file.rules.hosts else { return &[] };
+        let hosts = self.ask(Question::Hosts(file.root()), |this| {
+            let source = this.source(file);
+            let hosts: Candidates<'a> = rule(this, source).iter().map(|host| host.0.root().found()).collect();
+            Value::Decls(this.keep(&hosts))
+        });
+        hosts.decls()
+    }
+
     /// A name that every file sees.
     pub(super) fn standard(&mut self, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         let own = self.rules.prelude.and_then(|prelude| self.package_member(prelude, name, space));
@@ -93,6 +113,8 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn in_library(&mut self, name: Name<'a>, space: Space) -> Option<Value<'a>> {
         let library = self.library().root();
+        // A language may add the number of its parameters to a type's name, after a backtick. Tables do not.
+        let name = name.text.split_once('`').map_or(name, |(plain, _)| Name::new(plain));
         self.bound_in(library, name, space)
     }
 

@@ -1,9 +1,9 @@
 //! Chooses among the functions of one name, by the number and the types of the arguments.
 
-use codegraph_facts::{DeclFlags, DeclKind, Expr};
+use codegraph_facts::{DeclFlags, DeclKind};
 use smallvec::SmallVec;
 
-use super::calls::Arguments;
+use super::arguments::{Arguments, receiver_count, same_labels};
 use super::fit::{Fit, UNDECIDED, same_erased};
 use super::{Candidates, Evaluator, MAX_NAMESAKES};
 use crate::Overloads;
@@ -58,14 +58,14 @@ impl<'a> Evaluator<'a> {
         if let [only] = all {
             return Choice {
                 signature: *only,
-                target: (!may_be_elsewhere || takes_count(*only, arguments)).then_some(only.def),
+                target: (!may_be_elsewhere || arguments.suit(*only)).then_some(only.def),
             };
         }
         // With headers, a definition in another file is only reached through a prototype that is in sight.
         let is_seen = |found: &Found<'a>| std::ptr::eq(found.def.file, arguments.file) || found.def.file.is_header;
         let has_headers = self.rules.prototypes && all.iter().any(is_seen);
         let seen = all.iter().copied().filter(|found| !has_headers || is_seen(found));
-        let mut fitting: Candidates<'a> = seen.clone().filter(|&found| takes_count(found, arguments)).collect();
+        let mut fitting: Candidates<'a> = seen.clone().filter(|&found| arguments.suit(found)).collect();
         if fitting.is_empty() && may_be_elsewhere {
             return Choice { signature: all[0], target: None };
         }
@@ -142,8 +142,14 @@ impl<'a> Evaluator<'a> {
 
     /// Whether two functions take the same types, as an override or a prototype does.
     pub(crate) fn same_parameters(&mut self, a: Found<'a>, b: Found<'a>) -> bool {
+        let [own, other] = [a, b].map(|function| self.extended(function.def.found()).unwrap_or(Value::Null));
+        same_erased(own, other) && self.same_parameter_lists(a, b)
+    }
+
+    pub(super) fn same_parameter_lists(&mut self, a: Found<'a>, b: Found<'a>) -> bool {
         let [count, other] = [a, b].map(|found| found.def.file.facts.list(found.def.decl().params).len());
         count == other
+            && same_labels(a.def, b.def)
             && a.def.is(DeclFlags::VARIADIC) == b.def.is(DeclFlags::VARIADIC)
             && (0..count.min(16)).all(|index| {
                 let (own, other) = (self.parameter(a, index), self.parameter(b, index));
@@ -151,18 +157,21 @@ impl<'a> Evaluator<'a> {
             })
     }
 
-    fn score(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Option<Fit> {
+    pub(super) fn score(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Option<Fit> {
         let (file, is_variadic) = (arguments.file, function.def.is(DeclFlags::VARIADIC));
         let (mut total, mut is_sure) = (0, true);
-        for (index, argument) in arguments.for_function(function).enumerate().take(16) {
-            if matches!(file.facts.expr(argument), Expr::Named(..) | Expr::Spread(_)) {
-                break;
-            }
+        if let (1, Some(wanted)) = (receiver_count(function), self.extended(function)) {
+            let given = self.value(file, file.facts.list(arguments.list).next()?);
+            total += self.fit(wanted, given)?;
+        }
+        for (index, argument) in arguments.placed(function)? {
             let (wanted, given) = (self.parameter(function, index), self.value(file, argument));
             let spread = || given.parts().first().copied().filter(|_| is_variadic);
             let fit = self.fit(wanted, given).or_else(|| self.fit(wanted, spread()?))?;
             total += fit;
+            let takes_any = matches!(wanted, Value::Param(_)) && self.upper_bound(wanted).is_unknown();
             is_sure &= fit > UNDECIDED
+                || takes_any
                 || self.is_root(wanted) && !matches!(given, Value::Unknown | Value::Foreign(_) | Value::Opaque("", _))
                 || self.rules.overloads != Overloads::BestInherited;
         }
@@ -173,13 +182,6 @@ impl<'a> Evaluator<'a> {
             total * 2 + 1000 + Fit::from(function.def.generics().len() == 0)
         })
     }
-}
-
-fn takes_count<'a>(function: Found<'a>, arguments: Arguments<'a>) -> bool {
-    let (decl, mut given) = (function.def.decl(), arguments.for_function(function));
-    let (count, most) = (given.len(), function.def.file.facts.list(decl.params).len());
-    given.any(|argument| matches!(arguments.file.facts.expr(argument), Expr::Spread(_)))
-        || count >= decl.required.into() && (count <= most || decl.is(DeclFlags::VARIADIC))
 }
 
 fn same_constness(a: Found<'_>, b: Found<'_>) -> bool {

@@ -1,9 +1,10 @@
 //! Members that a value has although its own type does not declare them.
 
-use codegraph_facts::Name;
+use codegraph_facts::{DeclKind, Name};
 
 use super::members::{Search, is_receiver_of};
-use super::{Candidates, Evaluator, Values};
+use super::{Candidates, Evaluator, Question, Values};
+use crate::keys::Realm;
 use crate::value::{Found, Value};
 
 impl<'a> Evaluator<'a> {
@@ -27,6 +28,9 @@ impl<'a> Evaluator<'a> {
         receiver: Value<'a>,
         search: Search<'a>,
     ) -> Option<Value<'a>> {
+        if self.rules.extends_foreign && !owner.is_empty() {
+            return self.added_member(owner, holder, receiver, search);
+        }
         if !self.rules.traits || owner.is_empty() {
             return None;
         }
@@ -41,6 +45,52 @@ impl<'a> Evaluator<'a> {
             search,
             |_, target| matches!(target, Value::Opaque(other, _) if foreign_parts(other).0 == root),
         )
+    }
+
+    /// What all extensions of a foreign type have under a name, or else the project's interfaces that they adopt.
+    fn added_member(
+        &mut self,
+        owner: &'a str,
+        holder: Value<'a>,
+        receiver: Value<'a>,
+        search: Search<'a>,
+    ) -> Option<Value<'a>> {
+        let (mut own, mut adopted) = (Candidates::new(), Values::new());
+        for extension in self.extensions_named(Name::new(owner)).iter().map(|extension| extension.def) {
+            if matches!(self.value(extension.file, extension.decl().value), Value::Opaque(..)) {
+                self.members_in(extension, holder, search.name, search.space, &mut own);
+                adopted.extend(self.values(extension.file, extension.decl().bases));
+            }
+        }
+        self.fix_members(&own, receiver, |_, holder| holder).or_else(|| {
+            adopted.into_iter().find_map(|base| {
+                let Value::Instance(def, arguments) = base else { return None };
+                self.own_or_inherited(def, arguments, receiver, search.name, search.space)
+            })
+        })
+    }
+
+    /// Whether some extension has a member of this name. The supertypes of a foreign type are not known.
+    pub(super) fn may_be_added(&mut self, search: Search<'a>) -> bool {
+        let realm = Realm::methods(self.rules);
+        self.rules.extends_foreign
+            && !search.declared
+            && self
+                .ask(Question::Added(realm, search.name), |this| {
+                    for file in this.publishers(realm.key(search.name)) {
+                        for scope in
+                            file.facts.decl_ids().map(|id| file.def(id)).filter(|def| def.kind() == DeclKind::Extension)
+                        {
+                            if file.facts.bindings_named(scope.id, search.name).next().is_some()
+                                && matches!(this.value(file, scope.decl().value), Value::Opaque(..))
+                            {
+                                return Value::Unknown;
+                            }
+                        }
+                    }
+                    Value::Null
+                })
+                .is_unknown()
     }
 
     /// A member that every value has, from the library or from an extension of all types that meet a bound.

@@ -32,7 +32,10 @@ impl<'a> Evaluator<'a> {
         let symbol = method.file.facts.symbol(method.decl().symbol);
         let is_prototype = method.is(DeclFlags::DECLARATION) && !symbol.is(SymbolFlags::ABSTRACT);
         let is_in_extension = owner.kind() == DeclKind::Extension;
-        if is_prototype || method.is(DeclFlags::CONSTRUCTOR) || method.is(DeclFlags::STATIC) && !is_in_extension {
+        if is_prototype
+            || method.is(DeclFlags::CONSTRUCTOR)
+            || method.is(DeclFlags::STATIC) && (!is_in_extension || method.is(DeclFlags::SIDED))
+        {
             return;
         }
         let supertypes = match own {
@@ -64,6 +67,7 @@ impl<'a> Evaluator<'a> {
     fn overrides(&mut self, method: Def<'a>, inherited: crate::value::Found<'a>) -> bool {
         let count = |def: Def<'a>| def.file.facts.list(def.decl().params).len();
         count(method) == count(inherited.def)
+            && crate::eval::same_labels(method, inherited.def)
             && (0..count(method).min(16)).all(|index| {
                 let (own, other) = (self.parameter(method.found(), index), self.parameter(inherited, index));
                 // A raw supertype leaves its parameters open.

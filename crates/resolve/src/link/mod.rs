@@ -4,7 +4,7 @@ mod hierarchy;
 mod interfaces;
 mod wires;
 
-use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, Reference, SymbolRef};
+use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, NodeKind, Reference, SymbolRef};
 use smallvec::SmallVec;
 
 use crate::eval::{Evaluator, Invoked};
@@ -18,6 +18,7 @@ struct Outcome {
     targets: SmallVec<[(SymbolRef, EdgeKind); 2]>,
     unknown: bool,
     inferred: bool,
+    is_from_class: bool,
 }
 
 impl Outcome {
@@ -52,8 +53,12 @@ impl<'a> Evaluator<'a> {
     /// Also gives the edge's source, if that is not the symbol around the reference.
     fn settle(&mut self, file: &'a File<'a>, reference: &Reference) -> (Option<SymbolRef>, Outcome) {
         let (mut outcome, mut source, mut subject) = (Outcome::default(), None, reference.expr);
-        match file.facts.expr(subject) {
-            call @ (Expr::Call(callee, _) | Expr::Construct(callee, _)) if reference.kind().is_call() => {
+        let (expr, is_call) = match file.facts.expr(subject) {
+            Expr::Read(named) => self.as_call(file, named).map_or((Expr::Unknown, false), |call| (call, true)),
+            expr => (expr, reference.kind().is_call()),
+        };
+        match expr {
+            call @ (Expr::Call(callee, _) | Expr::Construct(callee, _)) if is_call => {
                 let named = self.meaning(file, callee);
                 outcome.inferred = self.memo.is_inferred();
                 self.settle_call(file, call, named, &mut outcome);
@@ -68,10 +73,18 @@ impl<'a> Evaluator<'a> {
             }
             _ => {}
         }
+        outcome.is_from_class = reference.kind() == EdgeKind::Extends
+            && file.rules.members == crate::Members::InScope
+            && matches!(
+                file.facts.symbol(reference.source).kind(),
+                NodeKind::Class | NodeKind::Struct | NodeKind::Enum
+            );
         let meaning = self.meaning(file, subject);
         outcome.inferred = self.memo.is_inferred();
+        // What was written as a call may have turned out to be a variable that is read.
+        let is_read = matches!(file.facts.expr(subject), Expr::Read(_));
         for meaning in meaning.each() {
-            self.settle_mention(meaning, reference.kind(), &mut outcome);
+            self.settle_mention(meaning, if is_read { EdgeKind::References } else { reference.kind() }, &mut outcome);
         }
         (source, outcome)
     }
@@ -94,7 +107,10 @@ impl<'a> Evaluator<'a> {
                 DeclKind::Function => outcome.add(self.definition(*first, all), kind),
                 _ => {
                     let body = all.iter().find(|found| !found.def.is(DeclFlags::DECLARATION));
-                    outcome.add(body.unwrap_or(first).def, kind);
+                    let def = self.main_part(body.unwrap_or(first).def);
+                    // Some languages list classes and interfaces alike.
+                    let adopts = kind == EdgeKind::Extends && def.is(DeclFlags::INTERFACE) && outcome.is_from_class;
+                    outcome.add(def, if adopts { EdgeKind::Implements } else { kind });
                 }
             },
             _ => {}
@@ -115,7 +131,15 @@ impl<'a> Evaluator<'a> {
                 Invoked::Function(choice) => match choice.target {
                     Some(def) if def.is(DeclFlags::LITERAL) => outcome.add(def, EdgeKind::Instantiates),
                     Some(def) if self.is_out_of_scope(file, def) => {}
-                    Some(def) => outcome.add(def, EdgeKind::Calls),
+                    Some(def) => {
+                        // A constructor with a name of its own is called through its type.
+                        let is_making = def.is(DeclFlags::CONSTRUCTOR) && choice.signature.unbound;
+                        let made = is_making.then(|| self.held(choice.signature));
+                        if let Some(Value::Instance(made, _)) = made {
+                            outcome.add(made, EdgeKind::Instantiates);
+                        }
+                        outcome.add(def, EdgeKind::Calls);
+                    }
                     None => outcome.unknown |= choice.signature.def.in_project(),
                 },
                 Invoked::Constructor(made, constructor) => {
