@@ -37,6 +37,8 @@ pub enum WireKind {
     Mount,
     /// The group `subject` is the router that others know as `symbol`, or as what `expr` names.
     Anchor,
+    /// The constant that `expr` names takes the place of `text` in the file's paths.
+    Fill,
     /// The route or listener `symbol` hands over to what `expr` names. A tuple lists candidates.
     Handler,
     /// `symbol` asks for the URL `text`, with the method in `label`.
@@ -67,6 +69,8 @@ bitflags::bitflags! {
         const BY_PATH = 1 << 5;
         /// A request through a client that may have a base URL of its own.
         const RELATIVE = 1 << 6;
+        /// `[controller]` and `[action]` in the path stand for the names of the handler and its type.
+        const NAMES_HANDLER = 1 << 7;
     }
 }
 

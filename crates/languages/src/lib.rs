@@ -73,6 +73,9 @@ static ALL: &[&Language] = &[
     &solidity::SOLIDITY,
     &solidity::REMAPPINGS,
     &pascal::PASCAL,
+    &embedded::razor::RAZOR,
+    &wiring::PLAY,
+    &wiring::DRUPAL,
 ];
 
 /// The keys under which [`World::publishers`] must find this file, ascending.

@@ -70,12 +70,18 @@ impl View {
     }
 }
 
+fn is_test(path: &str) -> bool {
+    path.split(['/', '.', '_', '-'])
+        .any(|word| matches!(word, "test" | "tests" | "spec" | "Tests") || word.ends_with("Test"))
+}
+
 /// The wires of all files as one graph.
 struct Routers<'a> {
     view: &'a View,
     groups: Vec<Group<'a>>,
     /// What each wire names, nearest first.
     targets: FxHashMap<(FileId, WireId), Vec<NodeId>>,
+    constants: FxHashMap<(FileId, &'a str), &'a str>,
 }
 
 struct Group<'a> {
@@ -90,7 +96,8 @@ struct Group<'a> {
 
 impl<'a> Routers<'a> {
     fn of(view: &'a View) -> Self {
-        let mut routers = Self { view, groups: Vec::new(), targets: FxHashMap::default() };
+        let mut routers =
+            Self { view, groups: Vec::new(), targets: FxHashMap::default(), constants: FxHashMap::default() };
         for [file, wire, _, node] in view.wired_rows() {
             routers.targets.entry((FileId(file), WireId(wire))).or_default().push(NodeId(node));
         }
@@ -102,6 +109,7 @@ impl<'a> Routers<'a> {
             routers.groups.extend(facts.wires().iter().zip(0..).map(group));
         }
         routers.connect(&files);
+        routers.constants = (0..routers.groups.len()).filter_map(|index| routers.constant(index)).collect();
         routers
     }
 
@@ -138,7 +146,9 @@ impl<'a> Routers<'a> {
                 }
                 (WireKind::Nest, Some(parent)) => pairs.extend(self.beside(index, wire.subject).map(|it| (it, parent))),
                 (WireKind::Mount, Some(parent)) if { wire.text }.is_empty() => {
-                    pairs.extend(anchored(self.targets(index)).map(|router| (router, parent)));
+                    // Where a test mounts a router says nothing about where it is served.
+                    let counts = |&it: &usize| !is_test(view.path(*file)) || is_test(view.path(self.groups[it].file));
+                    pairs.extend(anchored(self.targets(index)).filter(counts).map(|router| (router, parent)));
                 }
                 (WireKind::Mount, Some(parent)) => {
                     let is_named = |other: &&FileId| {
@@ -178,13 +188,33 @@ impl<'a> Routers<'a> {
         anchors
     }
 
+    /// A path with the constants of other files in the place of their names.
+    fn filled(&self, index: usize, path: &str) -> String {
+        let holes =
+            path.match_indices("${").filter_map(|(start, _)| Some(&path[start..=start + path[start..].find('}')?]));
+        let known = holes.filter_map(|hole| Some((hole, self.constants.get(&(self.groups[index].file, hole))?)));
+        known.fold(path.to_owned(), |path, (hole, text)| path.replace(hole, text))
+    }
+
+    /// The string that a constant is defined as. Its signature has it, so the index need not store any string.
+    fn constant(&self, index: usize) -> Option<((FileId, &'a str), &'a str)> {
+        let Group { file, facts, wire, .. } = self.groups[index];
+        let node = self.view.node(*self.targets(index).first().filter(|_| wire.kind() == WireKind::Fill)?);
+        let own = self.view.facts(node.file);
+        let written =
+            own.text(own.symbol(node.symbol).signature).split_once('=')?.1.trim().trim_end_matches([';', ',']);
+        let quote = written.chars().next().filter(|quote| ['"', '\'', '`'].contains(quote))?;
+        let text = written[1..].strip_suffix(quote).filter(|text| !text.contains([quote, '$']))?;
+        Some(((file, facts.text(wire.text)), text))
+    }
+
     fn paths(&mut self, index: usize, depth: usize) -> Vec<String> {
         if let Some(known) = &self.groups[index].paths {
             return known.clone();
         }
         self.groups[index].paths = Some(Vec::new());
         let Group { facts, wire, .. } = self.groups[index];
-        let (own, mut paths) = (facts.text(wire.text), Vec::new());
+        let (own, mut paths) = (&*self.filled(index, facts.text(wire.text)), Vec::new());
         for parent in self.groups[index].parents.clone().into_iter().filter(|_| depth < MAX_PREFIXES) {
             let own = if self.groups[parent].wire.is(WireFlags::REPLACES) { "" } else { own };
             paths.extend(self.paths(parent, depth + 1).iter().map(|prefix| join_url(prefix, own, wire.flags)));
@@ -198,6 +228,17 @@ impl<'a> Routers<'a> {
         self.groups[index].paths.insert(paths).clone()
     }
 
+    /// A handler that has no path at all gets the usual one.
+    fn with_names(&self, path: &str, is_unwritten: bool, handler: NodeId) -> String {
+        let node = self.view.node(handler);
+        let facts = self.view.facts(node.file);
+        let symbol = facts.symbol(node.symbol);
+        let (action, owner) = (facts.text(symbol.name), facts.text(facts.symbol(symbol.parent).name));
+        let path = if is_unwritten && path == "/" { "/[controller]/[action]" } else { path };
+        let path = path.replace("[controller]", owner.trim_end_matches("Controller"));
+        path.replace("[action]", action.trim_end_matches("Async"))
+    }
+
     fn into_routes(mut self) -> Vec<Route> {
         let mut handlers = FxHashMap::default();
         for (index, Group { file, wire, .. }) in self.groups.iter().enumerate() {
@@ -209,8 +250,11 @@ impl<'a> Routers<'a> {
         for index in 0..self.groups.len() {
             let Group { file, facts, wire, .. } = self.groups[index];
             if wire.kind() == WireKind::Route {
-                let (method, paths) = (facts.text(wire.label).to_owned(), self.paths(index, 0));
+                let (method, mut paths) = (facts.text(wire.label).to_owned(), self.paths(index, 0));
                 let (id, handler) = (self.view.node_id(file, wire.symbol), handlers.get(&(file, wire.symbol)));
+                if let Some(&Some(handler)) = handler.filter(|_| wire.is(WireFlags::NAMES_HANDLER)) {
+                    paths.iter_mut().for_each(|path| *path = self.with_names(path, { wire.text }.is_empty(), handler));
+                }
                 let name = format!("{method} {}", paths[0]);
                 routes.push(Route { id, name, method, paths, handler: handler.copied().flatten() });
             }

@@ -10,6 +10,7 @@ use codegraph_resolve::{Library, Members, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
 use crate::shared::{names, packages, text};
+pub use namespaces::GLOBAL;
 
 pub static CSHARP: Language = Language {
     id: "csharp",
@@ -26,6 +27,7 @@ static LIBRARY: Library = Library::new(include_str!("library.txt"));
 pub static RULES: Rules = Rules {
     submodule: Some(packages::foreign),
     hosts: Some(namespaces::global_usings),
+    import: crate::embedded::razor::import,
     labels: namespaces::labels,
     members: Members::InScope,
     overloads: Overloads::BestInherited,

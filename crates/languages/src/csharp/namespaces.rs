@@ -8,7 +8,7 @@ use crate::shared::packages;
 use crate::shared::paths::{file_name, folder, folders};
 
 /// The setting and the label of a file that has global `using` directives.
-const GLOBAL: &str = "/global";
+pub const GLOBAL: &str = "/global";
 /// No real name has more parts, and each is a level of the walk.
 const MAX_PARTS: usize = 32;
 
@@ -87,6 +87,7 @@ pub fn project(text: &str, facts: &mut FactsBuilder) -> Result<(), String> {
 }
 
 pub fn labels(path: &str, facts: Facts<'_>, label: &mut dyn FnMut(&str)) {
+    crate::embedded::razor::label(path, label);
     if is_project(&file_name(path).to_ascii_lowercase()) {
         label(folder(path));
     } else if facts.setting(GLOBAL).is_some() {

@@ -7,6 +7,7 @@ mod components;
 mod kernels;
 mod liquid;
 mod markup;
+pub mod razor;
 mod template;
 
 pub use arkts::ARKTS;

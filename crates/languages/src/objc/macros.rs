@@ -17,6 +17,13 @@ pub fn prepare(source: &str) -> Option<String> {
         if word.starts_with("NS_") && (word.ends_with("_ENUM") || word.ends_with("_OPTIONS")) && end > at {
             as_enum(&mut text, token.range.start..end);
             at = end;
+        } else if matches!(word, "RCT_EXPORT_METHOD" | "RCT_REMAP_METHOD") && end > at {
+            as_method(&mut text, token.range.start..end, word == "RCT_REMAP_METHOD");
+            at = end;
+        } else if word == "RCT_EXPORT_MODULE" {
+            let end = end + usize::from(text.get(end) == Some(&b';'));
+            blank(&mut text[token.range.start..end]);
+            at = end;
         } else if depth == 0 && is_annotation(word, previous, next, in_declaration) {
             blank(&mut text[token.range.start..end]);
             at = end;
@@ -63,6 +70,14 @@ fn arguments_end(text: &[u8], word_end: usize) -> usize {
         depth <= 0
     });
     close.filter(|_| text.get(word_end) == Some(&b'(')).map_or(word_end, |close| word_end + close + 1)
+}
+
+/// Turns React Native's `RCT_EXPORT_METHOD(name:…)` into `- (void) name:…`. A remapped one has another name first.
+fn as_method(text: &mut [u8], call: Range<usize>, is_remapped: bool) {
+    let before = text[call.clone()].iter().position(|&byte| byte == if is_remapped { b',' } else { b'(' });
+    blank(&mut text[call.start..=call.start + before.unwrap_or(0)]);
+    text[call.end - 1] = b' ';
+    text[call.start..][.."- (void)".len()].copy_from_slice(b"- (void)");
 }
 
 /// Turns `typedef NS_ENUM(Type, Name)` into `enum Name`.

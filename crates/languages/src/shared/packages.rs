@@ -72,6 +72,13 @@ pub fn bind_in_parts(w: &mut Walker<'_>, full_name: &str, decl: DeclId, space: S
     w.facts.bind(shared, name, value, space, BindingFlags::empty());
 }
 
+/// What all parts of the type of this full name hold, even if none of them is written.
+pub fn parts(w: &mut Walker<'_>, full_name: &str) -> codegraph_facts::ExprId {
+    let name = w.facts.intern(&format!("{PARTS}{full_name}"));
+    let shared = w.hidden(DeclKind::Namespace, name);
+    w.add(Expr::Decl(shared))
+}
+
 /// What the project's packages do not define is a dependency's.
 pub fn foreign<'a>(_: &mut dyn Files<'a>, _: &str, _: &str) -> Target<'a> {
     Target::Foreign

@@ -3,12 +3,13 @@
 use codegraph_facts::{EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Wire, WireFlags, WireKind};
 
 use super::binding::Bound;
-use super::reader::{Call, Item, Reader, Value, last_word};
+use super::reader::Reader;
 use super::routers::RouterId;
 use super::rules::{Action, Framework, Receiver, Role, Rule};
 use super::shapes::Shape;
+use super::values::{Call, Item, Value, last_word};
 
-const VERBS: [&str; 9] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT"];
+pub const VERBS: [&str; 9] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT"];
 
 /// Functions whose first string is, near enough, their result.
 const FORMATTERS: [&str; 4] = ["Sprintf", "sprintf", "format", "encodeURI"];
@@ -21,6 +22,9 @@ const STANDARD_EVENTS: &str = "abort activate beforeunload blur cancel change cl
     update upgrade wheel DOMContentLoaded SIGINT SIGTERM uncaughtException unhandledRejection";
 const STANDARD_PREFIXES: [&str; 8] =
     ["mouse", "pointer", "touch", "drag", "focus", "animation", "transition", "visibility"];
+
+/// No path is put together from more nodes.
+const MAX_PATH_NODES: usize = 32;
 
 /// What a call is made on.
 #[derive(Clone, Copy)]
@@ -46,13 +50,17 @@ impl<'t> Reader<'_, '_, 't> {
                 Target::Around => true,
                 Target::Router(router) => self.routers[router].is_sure,
                 Target::Outer => false,
-            };
+            } || rule.has("sure");
             let bound = Bound::of(rule, call, is_sure)?;
             let value = match rule.action {
                 Action::New | Action::Branch | Action::Add | Action::Set => {
                     return self.route(rule, call, &bound, target, is_sure);
                 }
                 Action::Resource => return self.resource(rule, call, &bound, target),
+                Action::Define => {
+                    self.concerns.insert(bound.text(Role::Name)?.to_owned(), bound.last(Role::Body)?.origin);
+                    return Some(Value::Other);
+                }
                 Action::Request => self.request(rule, call, &bound)?,
                 Action::Open => Value::Bridge(rule.bridge().into()),
                 Action::Send | Action::Listen | Action::Import => self.cross(rule, call, &bound)?,
@@ -87,7 +95,8 @@ impl<'t> Reader<'_, '_, 't> {
 
     /// A call that no rule knows. Its callee may add routes to a router among the arguments.
     pub fn pass(&mut self, call: &Call<'t>) -> Value<'t> {
-        for argument in &call.arguments {
+        let may_extend = self.frameworks.iter().any(|framework| framework.options.contains(&"extensions"));
+        for argument in call.arguments.iter().chain(call.receiver.iter().filter(|_| may_extend)) {
             if let Value::Router(router) = argument.value {
                 let callee = self.expr_of(call.node);
                 self.mount(router, callee, "");
@@ -118,12 +127,14 @@ impl<'t> Reader<'_, '_, 't> {
         if is_unproved || !self.meets_options(rule, call, bound, target) {
             return None;
         }
+        self.note_constants(bound);
         let receiver = self.receiver(rule, call, target);
         let is_fresh = |&router: &RouterId| {
             let made_here = call.receiver.as_ref().is_some_and(|it| it.node == it.origin && self.is_call(it.node));
             rule.action == Action::Set && made_here && self.routers[router].outer.is_none()
         };
         let (mut paths, mut verbs) = (bound.paths(), self.verbs(rule, call, bound));
+        paths.extend(rule.option("path").filter(|_| paths.is_empty()).map(str::to_owned));
         paths.iter_mut().for_each(|path| *path = plain_path(path, rule, &mut verbs));
         // A handler that strips no prefix sees the whole path.
         paths.retain(|_| nested.is_none() || !rule.has("transparent"));
@@ -138,6 +149,7 @@ impl<'t> Reader<'_, '_, 't> {
                 self.annotate(router, subject, rule);
             }
             (_, Some(handlers)) if !handlers.is_empty() => self.routers[router].handlers = Some(handlers),
+            _ if rule.has("bare") => self.routers[router].handlers = Some(Vec::new()),
             _ if given.is_some() && nested.is_none() || rule.has("implied") => {
                 self.routers[router].handlers = Some(self.named_handlers(router, given, bound));
             }
@@ -146,12 +158,26 @@ impl<'t> Reader<'_, '_, 't> {
         for inner in nested.into_iter().chain(bound.all(Role::Inner)).chain(bound.all(Role::Body)) {
             self.nest(router, inner, 0);
         }
-        bound.all(Role::File).for_each(|file| self.mount_file(router, file, rule));
+        self.add_concerns(router, bound);
+        bound.all(Role::File).for_each(|file| self.mount_file(router, file, rule.option("file")));
         if !matches!(call.form, Receiver::Map | Receiver::Element) {
             let has_body = rule.parameters.iter().any(|parameter| parameter.role == Role::Body);
             self.enter_closures(call, has_body.then_some(router));
         }
         Some(Value::Router(receiver.filter(|_| rule.action == Action::Add).unwrap_or(router)))
+    }
+
+    /// Lets the names in a path be looked up, in case they are constants of another file.
+    fn note_constants(&mut self, bound: &Bound<'_, 't>) {
+        for path in bound.all(Role::Path).flat_map(Item::each).filter(|path| path.text_or_hole().contains("${")) {
+            let parts = [path.origin].into_iter().chain(path.origin.descendants().take(MAX_PATH_NODES));
+            for name in parts.filter(|part| part.is_path()) {
+                let (hole, expr) = (format!("${{{}}}", name.text()), self.expr_of(name));
+                if expr.is_known() && path.text_or_hole().contains(&hole) {
+                    self.state(WireKind::Fill, "", &hole, name.range().start).expr = expr;
+                }
+            }
+        }
     }
 
     /// The conditions of a rule that its parameters cannot state.

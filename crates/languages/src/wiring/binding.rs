@@ -1,7 +1,7 @@
 //! Fits the arguments of a call to the parameters of a rule.
 
-use super::reader::{Call, Item, Value};
 use super::rules::{Parameter, Role, Rule};
+use super::values::{Call, Item, Value};
 
 /// The arguments that have a role, in the order of the rule.
 #[derive(Default)]

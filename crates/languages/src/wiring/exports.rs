@@ -10,7 +10,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::places::Places;
-use super::reader::last_word;
+use super::values::last_word;
 use super::{C, JAVASCRIPT, LOADER, Offers, PYTHON, REACT_NATIVE, TAURI};
 use crate::shared::text::{is_word_char, pascal_case, unquoted};
 
@@ -274,6 +274,18 @@ pub fn jvm(w: &mut Walker<'_>, _: Node<'_>) {
     let methods = (0..w.facts.symbols.len()).filter(is_method).filter(|&at| is_exported(at));
     let methods = methods.map(|at| (w.facts.text(w.facts.symbols[at].name).to_owned(), SymbolId::at(at))).collect();
     react_native_module(w, name, owner, methods);
+}
+
+/// React Native's modules, whose macros were rewritten as plain methods for the grammar.
+pub fn objective_c(w: &mut Walker<'_>, _: Node<'_>) {
+    let source = w.source();
+    let Some((given, place)) = after(source, "RCT_EXPORT_MODULE").next() else { return };
+    let class = after(&source[..place.start], "@implementation ").last().map_or("", |(class, _)| class);
+    let name = if given.is_empty() { class.trim_start_matches("RCT") } else { given };
+    let places = Places::of(w);
+    let exported = after(source, "RCT_EXPORT_METHOD").chain(after(source, "RCT_REMAP_METHOD"));
+    let methods = exported.map(|(method, place)| (method.to_owned(), places.symbol_at(w, place.start))).collect();
+    react_native_module(w, name, places.symbol_at(w, place.start), methods);
 }
 
 fn react_native_module(w: &mut Walker<'_>, name: &str, symbol: SymbolId, methods: Vec<(String, SymbolId)>) {

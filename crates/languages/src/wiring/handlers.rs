@@ -7,8 +7,9 @@ use codegraph_facts::{
     Decl, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Reference, Space, SymbolId, Text, Wire, WireKind,
 };
 
-use super::reader::{Item, Reader, Value, last_word};
+use super::reader::Reader;
 use super::shapes::Shape;
+use super::values::{Item, Value, last_word};
 
 /// Methods that give a handler which stands for their receiver.
 const STANDS_FOR_RECEIVER: [&str; 2] = ["bind", "as_view"];
@@ -164,12 +165,7 @@ impl<'t> Reader<'_, '_, 't> {
         handlers: &[ExprId],
     ) -> SymbolId {
         let symbol = self.w.mark_out(kind, name, range.clone(), parent);
-        for index in self.places.indices_in(self.w, range.start + 1..range.end) {
-            let reference = &mut self.w.facts.references[index];
-            if { reference.source } == parent && reference.kind() != EdgeKind::Imports {
-                reference.source = symbol;
-            }
-        }
+        self.places.hand_over(self.w, range.start + 1..range.end, parent, symbol);
         for &expr in handlers {
             let mut wire = Wire::new(WireKind::Handler);
             (wire.symbol, wire.expr) = (symbol, expr);

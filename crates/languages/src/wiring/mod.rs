@@ -17,6 +17,8 @@ mod resources;
 mod routers;
 mod rules;
 mod shapes;
+mod tables;
+mod values;
 
 use std::sync::LazyLock;
 
@@ -28,6 +30,7 @@ use crate::Language;
 pub use offers::Offers;
 use rules::Framework;
 use shapes::{Shape, Shapes};
+pub use tables::{DRUPAL, PLAY, route};
 
 pub const PYTHON: &str = "@@python";
 pub const JAVASCRIPT: &str = "@@javascript";
@@ -72,7 +75,7 @@ macro_rules! dialect {
     };
 }
 
-static DIALECTS: [Dialect; 6] = [
+static DIALECTS: [Dialect; 12] = [
     dialect!(
         ["typescript", "tsx", "javascript", "jsx", "svelte", "vue", "astro", "html", "arkts"],
         JAVASCRIPT,
@@ -83,6 +86,12 @@ static DIALECTS: [Dialect; 6] = [
     dialect!(["go"], GO, "go", Some(exports::go)),
     dialect!(["rust"], RUST, "rust", Some(exports::rust)),
     dialect!(["java"], JAVA, "jvm", Some(exports::jvm)),
+    dialect!(["kotlin"], KOTLIN, "jvm", Some(exports::jvm)),
+    dialect!(["csharp"], CSHARP, "csharp", Some(crate::embedded::razor::note_first_class)),
+    dialect!(["php"], PHP, "php", None),
+    dialect!(["ruby"], RUBY, "ruby", None),
+    dialect!(["swift"], SWIFT, "swift", None),
+    dialect!(["objc"], NONE, "none", Some(exports::objective_c)),
     dialect!(["c", "cpp", "cuda"], NONE, "none", Some(exports::c)),
 ];
 
@@ -104,10 +113,10 @@ pub fn add(language: &Language, w: &mut Walker<'_>, root: Node<'_>) {
     }
 }
 
-/// The class of this full name, in a language whose namespaces are packages.
-fn class_in_namespace(w: &mut Walker<'_>, name: &str, separator: char) -> ExprId {
-    let (namespace, class) = name.trim_start_matches(separator).rsplit_once(separator).unwrap_or(("", name));
-    let namespace = w.module(namespace);
+/// The class of this full name.
+fn php_class(w: &mut Walker<'_>, name: &str) -> ExprId {
+    let (namespace, class) = name.trim_start_matches('\\').rsplit_once('\\').unwrap_or(("", name));
+    let namespace = w.module(&format!("\\{namespace}"));
     w.implied_member(namespace, class, Space::TYPE)
 }
 

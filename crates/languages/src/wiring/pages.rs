@@ -125,6 +125,7 @@ fn routes(path: &str, manifest: Facts<'_>, facts: Facts<'_>) -> Option<Vec<(&'st
         return None;
     }
     parts.pop_if(|last| convention.name.is_some() || *last == "index");
+    parts.retain(|part| *part != "index" || convention.package != "nuxt");
     // Groups and slots arrange files without showing in the path.
     parts.retain(|part| {
         !(part.starts_with('(') && part.ends_with(')') || part.starts_with('@') && convention.name.is_some())

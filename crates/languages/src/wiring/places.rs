@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use codegraph_extract::Walker;
-use codegraph_facts::{Reference, SymbolId};
+use codegraph_facts::{EdgeKind, Reference, SymbolId};
 
 pub struct Places {
     /// The line, column and index of each reference, ascending.
@@ -51,6 +51,16 @@ impl Places {
             self.references.partition_point(|entry| (entry.0, entry.1) < position)
         });
         self.references[start..end.max(start)].iter().map(|entry| entry.2)
+    }
+
+    /// Makes a new symbol the source of the references that another makes in its text.
+    pub fn hand_over(&self, w: &mut Walker<'_>, range: Range<usize>, from: SymbolId, to: SymbolId) {
+        for index in self.indices_in(w, range) {
+            let reference = &mut w.facts.references[index];
+            if { reference.source } == from && reference.kind() != EdgeKind::Imports {
+                reference.source = to;
+            }
+        }
     }
 
     pub fn references_in(&self, w: &mut Walker<'_>, range: Range<usize>) -> Vec<Reference> {

@@ -1,9 +1,5 @@
 //! Goes through a file in the order of the source, and works out what each string, list and router is.
 
-use std::borrow::Cow;
-use std::ops::Range;
-use std::rc::Rc;
-
 use codegraph_extract::{Node, Walker};
 use codegraph_facts::{SymbolId, Wire};
 use rustc_hash::FxHashMap;
@@ -13,7 +9,7 @@ use super::places::Places;
 use super::routers::{RouterId, Routers};
 use super::rules::{Framework, Receiver, Rule};
 use super::shapes::{Shape, Shapes};
-use crate::shared::text::is_word_char;
+use super::values::{Call, Item, Value, last_word};
 
 /// No path is longer, and strings that double each other must end somewhere.
 const MAX_TEXT: usize = 400;
@@ -32,46 +28,12 @@ pub struct Reader<'r, 's, 't> {
     pub rules: FxHashMap<&'static str, Vec<(Receiver, &'static Rule, &'static Framework)>>,
     /// The router that calls without a receiver add to.
     pub current: Option<RouterId>,
+    pub concerns: FxHashMap<String, Node<'t>>,
     shapes: &'static Shapes,
     variables: FxHashMap<&'t str, Item<'t>>,
     /// What to put back when the current function ends.
     hidden: Vec<(&'t str, Option<Item<'t>>)>,
     is_unrolling: bool,
-}
-
-#[derive(Clone)]
-pub enum Value<'t> {
-    /// What is not known of it is written `${…}`.
-    Text(Cow<'t, str>),
-    Router(RouterId),
-    List(Rc<[Item<'t>]>),
-    Closure,
-    /// A library whose members are the functions of a bridge.
-    Bridge(Rc<str>),
-    Other,
-}
-
-/// A value as an argument, an entry or a variable has it.
-#[derive(Clone)]
-pub struct Item<'t> {
-    pub key: &'t str,
-    pub value: Value<'t>,
-    pub node: Node<'t>,
-    /// Where it was written, if `node` is a variable that holds it.
-    pub origin: Node<'t>,
-}
-
-/// A call, or something that is read as one.
-pub struct Call<'t> {
-    pub node: Node<'t>,
-    pub form: Receiver,
-    pub receiver: Option<Item<'t>>,
-    pub name: &'t str,
-    /// From the name to the end of the arguments.
-    pub range: Range<usize>,
-    pub arguments: Vec<Item<'t>>,
-    /// The symbol that it annotates.
-    pub subject: Option<SymbolId>,
 }
 
 pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, frameworks: Vec<&'static Framework>) {
@@ -81,7 +43,7 @@ pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, framewo
             rules.entry(name.text).or_default().push((receiver, rule, framework));
         }
     }
-    let (routers, offers, loose, variables, hidden, is_unrolling) = Default::default();
+    let (routers, offers, loose, concerns, variables, hidden, is_unrolling) = Default::default();
     let places = Places::of(w);
     let mut reader = Reader {
         w,
@@ -92,6 +54,7 @@ pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, framewo
         frameworks,
         rules,
         current: None,
+        concerns,
         shapes,
         variables,
         hidden,
@@ -101,33 +64,6 @@ pub fn read(w: &mut Walker<'_>, root: Node<'_>, shapes: &'static Shapes, framewo
     reader.write_routers();
     reader.w.facts.wires.extend(reader.loose);
     reader.offers.finish(&mut reader.w.facts);
-}
-
-impl<'t> Item<'t> {
-    pub fn new(value: Value<'t>, node: Node<'t>) -> Self {
-        Self { key: "", value, node, origin: node }
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
-    }
-
-    /// Its text, or else a hole that says what fills it.
-    pub fn text_or_hole(&self) -> Cow<'_, str> {
-        let hole = || format!("${{{}}}", if self.node.is_path() { self.node.text() } else { "…" });
-        self.text().map_or_else(|| hole().into(), Cow::Borrowed)
-    }
-
-    /// The items of a list, or else itself.
-    pub fn each(&self) -> &[Self] {
-        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
-    }
-}
-
-/// The last word of a name or a path, without type arguments.
-pub fn last_word(text: &str) -> &str {
-    let text = text.split('<').next().unwrap_or(text).trim_end_matches(|c| !is_word_char(c));
-    &text[text.trim_end_matches(is_word_char).len()..]
 }
 
 /// A field is one variable, however its owner is spelt.
@@ -186,6 +122,12 @@ impl<'t> Reader<'_, '_, 't> {
             Some(Shape::Sum) => self.sum(node),
             Some(Shape::List) => Value::List(node.children().map(|child| self.value(child)).collect()),
             Some(Shape::Map) => self.map(node),
+            Some(Shape::Include) => {
+                self.current
+                    .into_iter()
+                    .for_each(|router| self.mount_file(router, &Item::new(Value::Other, node), None));
+                Value::Other
+            }
             Some(Shape::Loop) => self.each(node),
             Some(Shape::Assign) => self.assign(node),
             Some(Shape::Skip | Shape::Tokens) => Value::Other,
@@ -328,7 +270,14 @@ impl<'t> Reader<'_, '_, 't> {
         }
         let mut nodes = Vec::new();
         self.argument_nodes(node, &mut nodes);
-        let arguments = nodes.into_iter().map(|argument| self.value_or_closure(argument)).collect();
+        let mut arguments: Vec<Item<'t>> = nodes.iter().map(|&argument| self.value_or_closure(argument)).collect();
+        // Ruby's `get "/path" => "photos#show"` is short for `get "/path", to: "photos#show"`.
+        if let Some(path) =
+            nodes.first().filter(|it| it.is("pair")).and_then(|pair| pair.field("key")).filter(|it| it.is("string"))
+        {
+            arguments[0].key = "to";
+            arguments.insert(0, self.value(path));
+        }
         let (form, range) =
             (subject.map_or(Receiver::None, |_| Receiver::Annotation), name.range().start..node.range().end);
         let name = if is_named { last_word(name.text()) } else { "" };
@@ -371,12 +320,13 @@ impl<'t> Reader<'_, '_, 't> {
     }
 
     /// Reads a function. `given` is what its caller hands it, and if that is a router, also runs it in.
-    fn enter(&mut self, function: Node<'t>, mut given: Option<Item<'t>>) {
+    pub fn enter(&mut self, function: Node<'t>, mut given: Option<Item<'t>>) {
         let (outer, hidden) = (self.current, self.hidden.len());
         if let Some(Item { value: Value::Router(router), .. }) = given {
             self.current = Some(router);
         }
-        let list = function.field("parameters").or(function.children().find(|it| it.kind().ends_with("parameters")));
+        let heading = function.field("type").filter(|it| it.is("lambda_function_type")).unwrap_or(function);
+        let list = function.field("parameters").or(heading.children().find(|it| it.kind().ends_with("parameters")));
         let own = function.children().filter(|it| it.field_name() == "parameter" || it.is("parameter"));
         for parameter in list.into_iter().flat_map(Node::children).chain(own) {
             let name =

@@ -4,9 +4,11 @@ use codegraph_facts::{ExprId, Space};
 
 use super::actions::Target;
 use super::binding::Bound;
-use super::reader::{Call, Item, Reader, Value};
+use super::reader::Reader;
 use super::routers::RouterId;
 use super::rules::{Role, Rule};
+use super::values::{Call, Item, Value};
+use crate::shared::packages;
 use crate::shared::text::pascal_case;
 
 /// What a router hands down to the routes under it, besides its path.
@@ -16,6 +18,10 @@ pub struct Scope {
     controller: ExprId,
     /// Inside a resource, the routers of one member and of the whole collection.
     sides: Option<[RouterId; 2]>,
+    /// The router around the outermost resource.
+    outside: Option<RouterId>,
+    /// Whether the members of a nested resource have paths without their owner.
+    is_shallow: bool,
 }
 
 /// The action, its methods, whether it is about one member, and the end of its path.
@@ -61,16 +67,22 @@ impl<'t> Reader<'_, '_, 't> {
             let (owners, own) = name.rsplit_once('.').map_or((None, name), |(owners, own)| (Some(owners), own));
             let owners = owners.into_iter().flat_map(|it| it.split('.')).map(|it| format!("{it}/{}/", parameter(it)));
             let path = bound.text(Role::Path).map_or_else(|| owners.collect::<String>() + own, str::to_owned);
-            let collection = self.prefix(parent, call, path);
+            let collection = self.prefix(parent, call, path.clone());
             self.name_controller(collection, rule, bound);
             if bound.last(Role::Controller).is_none() {
                 let plural = if is_single { plural(name) } else { name.to_owned() };
                 self.routers[collection].scope.controller = self.controller_named(collection, &plural);
             }
+            let scope = &mut self.routers[collection].scope;
+            scope.is_shallow |= call.arguments.iter().any(|argument| argument.key == "shallow");
+            let (scope, mut base) = (scope.clone(), collection);
+            if let Some(outside) = scope.outside.filter(|_| scope.is_shallow && !is_single) {
+                base = self.prefix(Some(outside), call, path);
+                self.routers[base].scope = scope;
+            }
             let key = bound.text(Role::Parameter).unwrap_or(if is_rails { "id" } else { own });
-            let [member, nested] = [key.to_owned(), format!("{}_{key}", singular(name))].map(|key| {
-                self.prefix(Some(collection), call, if is_single { String::new() } else { parameter(&key) })
-            });
+            let [member, nested] = [key.to_owned(), format!("{}_{key}", singular(name))]
+                .map(|key| self.prefix(Some(base), call, if is_single { String::new() } else { parameter(&key) }));
             for (action, verbs, is_member, end) in if is_rails { RAILS } else { LARAVEL } {
                 let is_left_out = only.as_ref().is_some_and(|only| !only.iter().any(|it| it == action))
                     || except.iter().flatten().any(|it| it == action)
@@ -83,7 +95,9 @@ impl<'t> Reader<'_, '_, 't> {
                         (Some(verbs.into()), Some(vec![handler]));
                 }
             }
-            self.routers[nested].scope.sides = Some([member, collection]);
+            let scope = &mut self.routers[nested].scope;
+            (scope.sides, scope.outside) = (Some([member, collection]), scope.outside.or(parent));
+            self.add_concerns(nested, bound);
             self.enter_closures(call, Some(nested));
         }
         Some(Value::Other)
@@ -104,6 +118,19 @@ impl<'t> Reader<'_, '_, 't> {
         let chained = chained.find_map(|outer| self.callee(outer).1.filter(|it| it.text() == name)?.next());
         let written = bound.last(role).map(|item| item.origin).or(chained)?;
         Some(written.text().split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect())
+    }
+
+    /// Reads each block that was defined under one of these names once more, inside a router.
+    pub fn add_concerns(&mut self, router: RouterId, bound: &Bound<'_, 't>) {
+        for name in bound.texts(Role::Concerns) {
+            // A block is out of reach while it is read, so it cannot lead to itself.
+            if let Some((name, block)) = self.concerns.remove_entry(name) {
+                if self.routers.has_room() {
+                    self.enter(block, Some(Item::new(Value::Router(router), block)));
+                }
+                self.concerns.insert(name, block);
+            }
+        }
     }
 
     /// Inside a resource, a call may be about one member or about the collection.
@@ -135,7 +162,6 @@ impl<'t> Reader<'_, '_, 't> {
             (Some(None), _) => return Vec::new(),
             (Some(Some(text)), _) => text.split_once(['#', '@']).unwrap_or(("", text)),
             (None, Some(action)) => ("", action),
-            (None, None) if self.routers[route].scope.controller.is_known() => ("", path.as_str()),
             (None, None) => path.rsplit_once('/').unwrap_or(("", &path)),
         };
         let class = match controller {
@@ -152,14 +178,18 @@ impl<'t> Reader<'_, '_, 't> {
         let mut names: Vec<String> =
             parts.iter().flat_map(|it| it.split(['/', '\\'])).filter(|it| !it.is_empty()).map(pascal_case).collect();
         if name.rsplit(['/', '\\']).next().is_some_and(|last| last.starts_with(char::is_lowercase)) {
-            names.last_mut().into_iter().for_each(|last| last.push_str("Controller"));
-            let first = self.w.peek(&names[0], Space::ANY);
-            return names[1..].iter().fold(first, |owner, name| self.w.implied_member(owner, name, Space::ANY));
+            let class = names.pop().unwrap_or_default() + "Controller";
+            if names.is_empty() {
+                return self.w.peek(&class, Space::ANY);
+            }
+            // Rails makes a module for each folder, so none need be written.
+            let module = packages::parts(self.w, &names.join("."));
+            return self.w.implied_member(module, &class, Space::ANY);
         }
         let base = ["App", "Http", "Controllers"].map(str::to_owned).into_iter();
         let is_whole = name.starts_with('\\') || names.first().is_some_and(|first| first == "App");
         let names: Vec<String> = base.filter(|_| !is_whole).chain(names).collect();
-        super::class_in_namespace(self.w, &names.join("\\"), '\\')
+        super::php_class(self.w, &names.join("\\"))
     }
 }
 

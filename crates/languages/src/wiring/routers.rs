@@ -3,19 +3,22 @@
 use std::ops::{Index, IndexMut, Range};
 
 use codegraph_extract::Node;
-use codegraph_facts::{ExprId, NodeKind, SymbolId, Wire, WireFlags, WireId, WireKind, join_url};
+use codegraph_facts::{EdgeKind, ExprId, NodeKind, Reference, SymbolId, Wire, WireFlags, WireId, WireKind, join_url};
 use rustc_hash::FxHashMap;
 
 use super::actions::Target;
-use super::reader::{Call, Item, Reader, Value};
+use super::reader::Reader;
 use super::resources::Scope;
 use super::rules::{Action, Receiver, Rule};
 use super::shapes::Shape;
+use super::values::{Call, Item, Value};
 
 /// How deep lists of routes are followed into each other.
 const MAX_LIST_DEPTH: usize = 3;
 /// Lists that hold each other several times over would otherwise give wires without end.
 const MAX_RELATIONS: usize = 100_000;
+/// A supertype is among the first references of a type.
+const MAX_HEADING: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RouterId(usize);
@@ -65,6 +68,10 @@ impl IndexMut<RouterId> for Routers {
 impl Routers {
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.all.len() + self.relations.len() < MAX_RELATIONS
     }
 
     /// A router and those above it. A file can nest routers in a circle, so the count is bounded.
@@ -125,7 +132,9 @@ impl<'t> Reader<'_, '_, 't> {
                 Some(router)
             }
             Target::Around if call.form == Receiver::Annotation => {
-                self.routers.of_type.get(&{ self.w.facts.symbols[call.subject?.index()].parent }).copied()
+                let owner = self.w.facts.symbols[call.subject?.index()].parent;
+                let own = self.routers.of_type.get(&owner).copied();
+                own.or_else(|| rule.has("inherits").then(|| self.router_of_base(owner, call))?)
             }
             Target::Around if rule.action == Action::New => None,
             Target::Around if rule.has("fresh") => Some(self.router_under(None, call.range.clone())),
@@ -137,6 +146,19 @@ impl<'t> Reader<'_, '_, 't> {
                 Some(self.side_of(around, rule, call))
             }
         }
+    }
+
+    /// A type without a prefix of its own has that of the type that it extends.
+    fn router_of_base(&mut self, owner: SymbolId, call: &Call<'t>) -> Option<RouterId> {
+        let start = self.w.spans().get(owner.index())?.start as usize;
+        let heading = self.places.indices_in(self.w, start..call.range.start).take(MAX_HEADING);
+        let is_base =
+            |it: &Reference| { it.source } == owner && matches!(it.kind(), EdgeKind::Extends | EdgeKind::Implements);
+        let base = heading.map(|index| self.w.facts.references[index]).find(is_base)?;
+        let router = self.router_under(None, call.range.clone());
+        self.routers[router].outer = Some(base.expr);
+        self.routers.of_type.insert(owner, router);
+        Some(router)
     }
 
     /// The router of another annotation on the same symbol, if one gives the path and the other the method.
@@ -202,12 +224,12 @@ impl<'t> Reader<'_, '_, 't> {
     pub fn nest(&mut self, parent: RouterId, inner: &Item<'t>, depth: usize) {
         match &inner.value {
             Value::Router(child) => self.routers.put_under(parent, *child),
-            Value::List(items) if depth < MAX_LIST_DEPTH && self.routers.relations.len() < MAX_RELATIONS => {
+            Value::List(items) if depth < MAX_LIST_DEPTH && self.routers.has_room() => {
                 // A string after the first item names the list, and no module.
                 let items = items.iter().enumerate().filter(|(index, item)| *index == 0 || item.text().is_none());
                 items.for_each(|(_, item)| self.nest(parent, item, depth + 1));
             }
-            Value::Text(module) if self.frameworks.iter().any(|it| it.roots.contains(&"modules")) => {
+            Value::Text(module) if self.frameworks.iter().any(|it| it.options.contains(&"modules")) => {
                 let (expr, name) = (self.w.module(module), self.w.facts.intern(module));
                 self.refer_to_module(name, inner.node.range().start, expr);
                 self.mount(parent, expr, "");
@@ -229,10 +251,10 @@ impl<'t> Reader<'_, '_, 't> {
     }
 
     /// The last string of the argument is the end of the file's path.
-    pub fn mount_file(&mut self, parent: RouterId, file: &Item<'t>, rule: &Rule) {
+    pub fn mount_file(&mut self, parent: RouterId, file: &Item<'t>, form: Option<&str>) {
         let written = file.text().or(file.origin.text().rsplit(['"', '\'']).nth(1)).unwrap_or_default();
         let path = written.rsplit(['}']).next().unwrap_or(written).trim_start_matches(['.', '/']);
-        self.mount(parent, ExprId::UNKNOWN, &rule.option("file").map_or(path.into(), |form| form.replace('*', path)));
+        self.mount(parent, ExprId::UNKNOWN, &form.map_or(path.into(), |form| form.replace('*', path)));
     }
 
     pub fn write_routers(&mut self) {

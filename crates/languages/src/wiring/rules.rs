@@ -4,6 +4,7 @@
 //! [express] express !other "text      Used if the file has one of these names or texts, and none that follows a `!`.
 //! routers app *Router                 Receivers, parameters and types that are routers, though nothing here makes them.
 //! root Route                          A receiver that stands for the router around the call.
+//! options modules extensions          A string names a module of routes. A call on a router may add routes to it.
 //! entry boot                          A method that is handed the router which its type is mounted on.
 //! bridge C c                          A receiver whose members are the functions of a bridge.
 //! .get|post(path, .., handler) add named
@@ -32,6 +33,12 @@
 //! | `fresh` | It adds to a new router, and not to the one around it |
 //! | `transparent` | Its path is no prefix for a router that it is given as a handler |
 //! | `strings`, `implied` | The handler may be named in a string; it may be left to convention |
+//! | `bare` | It is a route without a handler |
+//! | `sure` | Its name is so unusual that its receiver need not be known |
+//! | `inherits` | A type without such an annotation has its supertype's |
+//! | `path=api`, `file=*.rb`, `on=member` | The path if none is given; the form of a file's name; a side of a resource |
+//! | `namespace` | Its path is also the module of its controllers |
+//! | `rails`, `single`, `api` | Of a resource: whose conventions; it has one member; it has no forms |
 
 use codegraph_extract::Walker;
 use codegraph_facts::{Name, WireFlags};
@@ -43,6 +50,7 @@ pub struct Framework {
     vetoes: Vec<Name<'static>>,
     routers: Vec<&'static str>,
     pub roots: Vec<&'static str>,
+    pub options: Vec<&'static str>,
     pub entries: Vec<&'static str>,
     pub bridges: Vec<(&'static str, &'static str)>,
     pub rules: Vec<Rule>,
@@ -103,6 +111,8 @@ pub enum Role {
     Except,
     /// `member` or `collection`.
     On,
+    /// The names of blocks that [`Action::Define`] has kept.
+    Concerns,
     Parameter,
 }
 
@@ -118,6 +128,8 @@ pub enum Action {
     Set,
     /// Makes the usual routes for a collection of things.
     Resource,
+    /// Keeps a block of routes under a name.
+    Define,
     Request,
     /// These three name a bridge in their first option.
     Send,
@@ -188,11 +200,14 @@ pub fn parse(table: &'static str) -> Vec<Framework> {
         match first {
             "routers" => framework.routers.extend(words),
             "root" => framework.roots.extend(words),
+            "options" => framework.options.extend(words),
             "entry" => framework.entries.extend(words),
             "bridge" => framework.bridges.extend(words.next().zip(words.next())),
             _ if first.starts_with('[') => words.for_each(|word| match word.split_at(1) {
                 ("!", name) => framework.vetoes.push(Name::new(name)),
-                ("\"", text) => framework.markers.push(Marker::Text(Box::new(Finder::new(text)))),
+                ("\"", text) => {
+                    framework.markers.push(Marker::Text(Box::new(Finder::new(&text.replace("\\s", " ")).into_owned())))
+                }
                 _ => framework.markers.push(Marker::Name(Name::new(word))),
             }),
             _ => framework.rules.push(rule(line).unwrap_or_else(|| panic!("malformed rule: {line}"))),
@@ -211,6 +226,7 @@ fn rule(line: &'static str) -> Option<Rule> {
         "add" => Action::Add,
         "set" => Action::Set,
         "resource" => Action::Resource,
+        "define" => Action::Define,
         "request" => Action::Request,
         "send" => Action::Send,
         "listen" => Action::Listen,
@@ -260,6 +276,7 @@ fn parameter(text: &'static str) -> Option<Parameter> {
         "action" => Role::Action,
         "only" => Role::Only,
         "except" => Role::Except,
+        "concerns" => Role::Concerns,
         "on" => Role::On,
         "parameter" => Role::Parameter,
         _ => return None,

@@ -34,6 +34,8 @@ pub enum Shape {
     Pair,
     Function,
     Assign,
+    /// Runs the file that its last string names.
+    Include,
     /// Has the fields `left`, `right` and `body`.
     Loop,
     /// Stands for its first child.
@@ -43,8 +45,8 @@ pub enum Shape {
 }
 
 use Shape::{
-    Annotation, Arguments, Assign, Attribute, Call, Element, First, Function, Hole, Last, List, Loop, Map, Member,
-    Method, Name, Pair, Skip, Sum, Text, Tokens,
+    Annotation, Arguments, Assign, Attribute, Call, Element, First, Function, Hole, Include, Last, List, Loop, Map,
+    Member, Method, Name, Pair, Skip, Sum, Text, Tokens,
 };
 
 type Table = &'static [(Shape, &'static str)];
@@ -133,4 +135,77 @@ pub const JAVA: Table = &[
     (Assign, "variable_declarator"),
     (First, "parenthesized_expression"),
     (Skip, "import_declaration type_arguments"),
+];
+
+pub const KOTLIN: Table = &[
+    (Name, "simple_identifier"),
+    (Member, "navigation_expression"),
+    (Call, "call_expression constructor_invocation"),
+    (Arguments, "call_suffix value_arguments"),
+    (Annotation, "annotation"),
+    (Text, "string_literal"),
+    (List, "collection_literal"),
+    (Pair, "value_argument"),
+    (Function, "annotated_lambda"),
+    (Skip, "import_list type_arguments"),
+];
+
+pub const CSHARP: Table = &[
+    (Name, "identifier"),
+    (Member, "member_access_expression"),
+    (Call, "invocation_expression object_creation_expression"),
+    (Arguments, "argument_list attribute_argument_list"),
+    (Annotation, "attribute"),
+    (Text, "string_literal verbatim_string_literal interpolated_string_expression"),
+    (Hole, "interpolation"),
+    (Sum, "binary_expression"),
+    (List, "collection_expression initializer_expression"),
+    (Pair, "argument attribute_argument"),
+    (Function, "method_declaration local_function_statement lambda_expression"),
+    (Assign, "variable_declarator assignment_expression"),
+    (First, "parenthesized_expression await_expression"),
+    (Skip, "using_directive"),
+];
+
+pub const PHP: Table = &[
+    (Name, "name variable_name"),
+    (Member, "class_constant_access_expression member_access_expression"),
+    (Call, "function_call_expression object_creation_expression"),
+    (Method, "member_call_expression scoped_call_expression"),
+    (Arguments, "arguments"),
+    (Text, "string encapsed_string"),
+    (Sum, "binary_expression"),
+    (List, "array_creation_expression"),
+    (Pair, "argument array_element_initializer"),
+    (Function, "anonymous_function arrow_function method_declaration function_definition"),
+    (Assign, "assignment_expression"),
+    (First, "parenthesized_expression"),
+    (Include, "require_expression require_once_expression include_expression"),
+    (Skip, "namespace_use_declaration"),
+];
+
+pub const RUBY: Table = &[
+    (Name, "identifier constant"),
+    (Method, "call"),
+    (Arguments, "argument_list"),
+    (Text, "string simple_symbol bare_symbol bare_string"),
+    (Hole, "interpolation"),
+    (List, "array symbol_array string_array hash"),
+    (Pair, "pair"),
+    (Function, "do_block block method"),
+    (Assign, "assignment"),
+];
+
+pub const SWIFT: Table = &[
+    (Name, "simple_identifier"),
+    (Member, "navigation_expression"),
+    (Call, "call_expression"),
+    (Arguments, "call_suffix value_arguments"),
+    (Text, "line_string_literal"),
+    (List, "array_literal"),
+    (Pair, "value_argument"),
+    (Function, "function_declaration lambda_literal"),
+    (Assign, "property_declaration"),
+    (Last, "try_expression await_expression"),
+    (Skip, "import_declaration"),
 ];

@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
             let link = |source, target, kind, confidence| Link { source, target, kind, confidence, line, column };
             let (label, name) = (file.facts.text(wire.label), file.facts.name(wire.text));
             match wire.kind() {
-                WireKind::Outer | WireKind::Mount | WireKind::Anchor => {
+                WireKind::Outer | WireKind::Mount | WireKind::Anchor | WireKind::Fill => {
                     let holders = self.holders(file, wire.expr, wire.kind() == WireKind::Mount);
                     resolution.wired.extend(holders.iter().filter_map(|def| Some((WireId::at(index), def.symbol()?))));
                 }
