@@ -25,6 +25,25 @@ const CALLS: Record<string, [args: Record<string, unknown>, answer: string]> = {
   dead: [{ exported: true }, "refund"],
   diff: [{}, "round_cents"],
   export: [{}, '"type":"node"'],
+  routes: [{}, "0 routes"],
+  remember: [{ text: "settle never retries" }, "Kept note 1"],
+  notes: [{}, "never retries"],
+  start: [{ task: "change how settle charges" }, "never retries"],
+  forget: [{ ids: ["1"] }, "Forgot 1 note"],
+  concept: [{ action: "save", name: "Whole cents", symbol: "round_cents" }, "Saved"],
+  concepts: [{ name: "whole cents" }, "pay/money.py"],
+  export_memory: [{}, "Whole cents"],
+  import_memory: [{ lines: '{"type": "note", "text": "imported"}' }, "Imported 1 note"],
+  register_edit: [{ files: ["shop/till.py"] }, "Registered 1 file"],
+  feedback: [{ query: "rounding", files: ["pay/money.py"] }, "Recorded"],
+  analytics: [{}, "shop/till.py"],
+  tune: [{ reset: true }, "defaults"],
+  embed: [{ off: true }, "off"],
+  source: [{ action: "add", target: "shop" }, "2 files"],
+  sources: [{}, "shop"],
+  search_sources: [{ query: "customer" }, "about to buy"],
+  projects: [{}, "in all"],
+  cross_project: [{}, "None of shop"],
 };
 
 for (const [mode, revision] of [
@@ -49,7 +68,9 @@ for (const [mode, revision] of [
     ].map((match) => match[1]);
 
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
-    const env = { CODEGRAPH_MCP_TOOLS: names.join() };
+    const registry = '[project.shop]\nroot = "../shop"\n[cluster.all]\nprojects = ["shop"]\n';
+    const HOME = folder("home", { "projects.toml": registry });
+    const env = { CODEGRAPH_MCP_TOOLS: names.join(), CODEGRAPH_REGISTRY: `${HOME}/projects.toml`, HOME };
     await client.connect(new StdioClientTransport({ command: binary, args: ["serve", "--mcp"], cwd, env }));
     try {
       expect(client.getNegotiatedProtocolVersion()).toBe(revision);

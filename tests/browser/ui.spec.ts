@@ -6,6 +6,7 @@ import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { expect } from "@playwright/test";
 import { App, test as base } from "../support/app";
+import { seeConcept, useSources } from "../support/knowledge";
 import { binary, native, nativeExport, SHOP } from "../support/projects";
 
 const test = base.extend<{ ui: { url: URL; stop(): void } }>({
@@ -38,6 +39,23 @@ test("the app follows the native index as files change", async ({ page, ui, fold
   ui.stop();
   await expect(page.getByRole("alert")).toContainText("has stopped");
   await app.reaches("error");
+});
+
+test("sources and concepts are those of the command line", async ({ page, ui, folder }) => {
+  const [app, root] = [new App(page), folder("store")];
+  native(root, "source", "add", folder("policies", { "returns.md": "Returns are free.\n" }));
+  native(root, "concept", "save", "Whole cents", "--summary", "Never a float", "--symbol", "round_cents");
+  await page.goto(ui.url.href);
+  await useSources(app, folder);
+  await seeConcept(app);
+
+  await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name: "Sources" }).click();
+  folder("policies", { "returns.md": "Returns cost postage.\n" });
+  await page.getByRole("button", { name: "Re-index policies" }).click();
+  await expect(page.getByRole("status")).toContainText("Re-indexed");
+  expect(native(root, "search-sources", "postage").toString()).toContain("returns.md");
+  const add = await page.request.post(`${ui.url}api/tools/source`, { data: { action: "add", target: ".." } });
+  expect(await add.text()).toBe("there is no such tool");
 });
 
 test("the server wants its token, its own host name and its own origin", async ({ ui: { url } }) => {

@@ -16,13 +16,15 @@ use tempfile::TempDir;
 const DEADLINE: Duration = Duration::from_secs(120);
 
 /// The variables that would lead an install out of the scratch home folder.
-const SETTINGS_FOLDERS: [&str; 9] = [
+const SETTINGS_FOLDERS: [&str; 11] = [
     "CLAUDE_CONFIG_DIR",
     "CODEX_HOME",
     "COPILOT_HOME",
     "HERMES_HOME",
     "PI_CODING_AGENT_DIR",
+    "XDG_CACHE_HOME",
     "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
     "XDG_STATE_HOME",
     "APPDATA",
     "LOCALAPPDATA",

@@ -8,6 +8,7 @@ mod harness;
 mod hooks;
 mod install;
 mod mcp;
+mod memory;
 mod resolution;
 mod routes;
 mod storage;

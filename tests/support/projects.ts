@@ -6,6 +6,9 @@ import { fileURLToPath } from "node:url";
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = resolve(process.env.CODEGRAPH ?? join(repository, "target/debug/codegraph"));
 
+// What the binary learns in a test must not end up among the user's own data.
+process.env.CODEGRAPH_DATA_DIR = join(repository, "target/tmp/data");
+
 export type Files = Record<string, string | Uint8Array>;
 
 /** `checkout` reaches `round_cents` through a till and a gateway, and `refund` calls a `charge` of unknown type. */

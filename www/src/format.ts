@@ -6,6 +6,11 @@ export function count(value: number, noun: string): string {
   return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+export function size(bytes: number): string {
+  if (bytes < 1e3) return `${bytes} B`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
 /** An error's message, with a full stop. */
 export function sentence(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).replace(/\.?$/, ".");

@@ -4,6 +4,7 @@ import "./styles/workspace.css";
 import "./styles/graph.css";
 import "./styles/details.css";
 import "./styles/ask.css";
+import "./styles/knowledge.css";
 import "./styles/narrow.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";

@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 export interface Route {
   /** Without one, the page is the welcome screen. */
   project?: string;
-  view?: "architecture" | "files" | "symbol" | "ask";
+  view?: "architecture" | "files" | "symbol" | "ask" | "sources";
   /** A part's label, a folder's path, a symbol's id or a question. */
   at?: string;
   lens?: "neighbours" | "impact" | "path";
@@ -13,6 +13,11 @@ export interface Route {
   to?: string;
   /** A line to show, as `path:line`. */
   site?: string;
+  /** Among the sources, where `at` names one: what is shown, the words searched for, and a file with its line. */
+  pane?: "sources" | "files" | "search" | "concepts";
+  query?: string;
+  document?: string;
+  line?: string;
 }
 
 const read = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

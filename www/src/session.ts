@@ -5,6 +5,7 @@ import { CodeGraph, type Dropped, type Folder, type Progress, type Report } from
 import { type Backend, isEdge, isNative, nativeBackend } from "./backend";
 import { count, sentence } from "./format";
 import { hostedBackend, hostedId, title } from "./hosted";
+import { clearShelf } from "./knowledge/local";
 import { keepOffline } from "./offline";
 import { findRecent, forget, loadRecents, remember } from "./recents";
 import { go, route } from "./route";
@@ -180,7 +181,7 @@ export async function remove(name: string): Promise<void> {
     loaded.peek()?.backend.close();
     loaded.value = undefined;
   }
-  await forget(name);
+  await Promise.all([forget(name), clearShelf(name)]);
 }
 
 export async function download({ name, backend }: Project, format: "snapshot" | "jsonl"): Promise<void> {

@@ -15,7 +15,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let app = App {
-        registry: Registry::default().with(&codegraph_git::DIFF).with(&codegraph_sqlite::EXPORT),
+        registry: Registry::default()
+            .with(&codegraph_git::DIFF)
+            .with(&codegraph_sqlite::EXPORT)
+            .with_all(codegraph_memory::TOOLS)
+            .with_all(codegraph_knowledge::TOOLS)
+            .with_all(codegraph_cluster::TOOLS),
         projects: Arc::new(workspaces::Workspaces),
         meter: meter::show,
         before_serving: lifetime::end_with_client,

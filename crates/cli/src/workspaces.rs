@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use codegraph_memory::Memory;
 use codegraph_projects::{Indexed, NotIndexed, Observer, Open, Projects, Report};
 use codegraph_tools::{Project, Storage};
 use codegraph_workspace::{Error, Options, Workspace};
@@ -58,7 +59,10 @@ impl Indexed for Native {
     }
 
     fn visit(&self, answer: &mut dyn FnMut(&Project<'_>)) -> Result<()> {
-        Ok(self.0.read(|view| answer(&Project { view, root: Some(self.root()), storage: &|| self.storage() }))?)
+        let (root, storage) = (self.root(), &|| self.storage());
+        Ok(self.0.read(|view| {
+            answer(&Project { view, root: Some(root), storage, companion: Some(&Memory::new(root, view)) });
+        })?)
     }
 }
 

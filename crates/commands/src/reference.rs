@@ -50,7 +50,7 @@ fn page(app: &App) -> Result<String, fmt::Error> {
 }
 
 fn standing(tool: &Tool) -> &'static str {
-    match (tool.listed, tool.read_only) {
+    match (tool.listed, tool.is_offered()) {
         (true, _) => "listed by default",
         (false, true) => "callable, but not listed by default",
         (false, false) => "offered only when `CODEGRAPH_MCP_TOOLS` names it",

@@ -37,7 +37,7 @@ pub use host::{DiskHost, Entry, EntryKind, Host, Medium, MemoryHost, Metadata, S
 pub use index::{Error, Fold, Index, Phase, Progress, Report};
 pub use layer::{FORMAT, LayerId, WholeFacts};
 pub use limits::*;
-pub use scan::{Rules, Sifted};
+pub use scan::{Rules, Sifted, is_secret};
 pub use skip::Skip;
 pub use update::{Extraction, Update, content_hash};
 pub use view::{Counts, Edge, File, Node, NodeId, Possible, Posting, Receiver, Route, Statistics, View};

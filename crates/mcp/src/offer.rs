@@ -24,7 +24,7 @@ impl Offer {
         let words: Vec<&str> = words.map(|word| word.strip_prefix(PREFIX).unwrap_or(word)).collect();
         let names = |tool: &Tool, word: &str| tool.name == word || tool.group == word;
         let chosen = !words.is_empty();
-        let wanted = |tool: &&Tool| if chosen { words.iter().any(|word| names(tool, word)) } else { tool.read_only };
+        let wanted = |tool: &&Tool| if chosen { words.iter().any(|word| names(tool, word)) } else { tool.is_offered() };
         let callable: Vec<_> = registry.tools().filter(wanted).collect();
         let unknown: Vec<&str> =
             words.iter().copied().filter(|word| !callable.iter().any(|tool| names(tool, word))).collect();

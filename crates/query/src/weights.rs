@@ -77,6 +77,12 @@ weights! {
     from_caller = 0.15,
     /// The same from a test that uses it.
     from_test = 0.2,
+    /// A file that was just edited.
+    recent = 0.15,
+    /// A file that feedback has called right, by the logarithm of how often. Only tuning turns it on.
+    proven = 0.0,
+    /// The symbol whose embedding is nearest to the question's.
+    similar = 0.3,
     /// Each doubling of the symbol's users.
     central = 0.01,
     /// Each doubling of its lines, since more code has more to go wrong.

@@ -9,7 +9,7 @@ use codegraph_index::View;
 use codegraph_query::paths;
 use serde::Serialize;
 
-use crate::{Caller, Error, Kind, Parameter, Request};
+use crate::{Caller, Companion, Error, Kind, Parameter, Request};
 
 /// The most text that a remote caller gets. Agents' clients commonly refuse a result a little larger.
 pub const MAX_ANSWER_CHARS: usize = 60_000;
@@ -24,6 +24,8 @@ pub struct Project<'a> {
     pub root: Option<&'a Path>,
     /// Called only by the tools that report it.
     pub storage: &'a dyn Fn() -> Storage,
+    /// The user's notes and habits, on a host that keeps them.
+    pub companion: Option<&'a dyn Companion>,
 }
 
 /// Where and how a host keeps the index.
@@ -44,7 +46,7 @@ pub struct Storage {
 impl<'a> Project<'a> {
     /// A project without a folder or a store.
     pub fn in_memory(view: &'a View) -> Self {
-        Self { view, root: None, storage: &Storage::default }
+        Self { view, root: None, storage: &Storage::default, companion: None }
     }
 }
 
@@ -118,7 +120,12 @@ impl Call<'_> {
 /// Writes serialised JSON, escaping the controls that JSON lets through.
 pub(crate) fn write_json(out: &mut dyn Write, json: &[u8]) -> Result<(), Error> {
     let text = str::from_utf8(json).map_err(std::io::Error::other)?;
-    Ok(out.write_all(escape(text, |c, out| write!(out, "\\u{:04x}", c as u32)).as_bytes())?)
+    Ok(out.write_all(printable_json(text).as_bytes())?)
+}
+
+/// As [`printable`], in the spelling of JSON.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    escape(json, |c, out| write!(out, "\\u{:04x}", c as u32))
 }
 
 /// Spells out the characters that could command a terminal or reorder what it shows.

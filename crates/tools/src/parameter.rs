@@ -78,6 +78,16 @@ impl Parameter {
         Self { flag: Some(flag), ..self }
     }
 
+    /// Refuses to fall back on the default.
+    pub const fn required(self) -> Self {
+        let kind = if let Kind::Choice { values, .. } = self.kind {
+            Kind::Choice { default: None, values }
+        } else {
+            self.kind
+        };
+        Self { required: true, kind, ..self }
+    }
+
     pub const fn piped(self) -> Self {
         Self { piped: true, ..self }
     }
@@ -265,6 +275,23 @@ macro_rules! choice {
         $visibility enum $name {
             $first,
             $($variant,)*
+        }
+
+        #[allow(dead_code, reason = "only a choice that is stored needs these")]
+        impl $name {
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    Self::$first => $default,
+                    $(Self::$variant => $text,)*
+                }
+            }
+
+            pub fn parse(text: &str) -> Result<Self, $crate::Error> {
+                let all = [Self::$first $(, Self::$variant)*];
+                all.into_iter().find(|it| it.as_str() == text).ok_or_else(|| {
+                    $crate::Error::Argument(format!("`{text:.60}` is none of: {}", all.map(Self::as_str).join(", ")))
+                })
+            }
         }
 
         impl $crate::Argument for $name {

@@ -6,6 +6,9 @@ use serde_json::{Map, Value, json};
 
 use crate::{Call, MAX_ANSWER_CHARS, Parameter, Project};
 
+/// The tools of this group change nothing but what codegraph itself keeps for a project.
+pub const MEMORY_GROUP: &str = "memory";
+
 /// The tools of a host. Other crates add theirs with [`Registry::with`].
 #[derive(Clone)]
 pub struct Registry {
@@ -27,6 +30,10 @@ impl Registry {
             None => self.tools.push(tool),
         }
         self
+    }
+
+    pub fn with_all(self, tools: &[&'static Tool]) -> Self {
+        tools.iter().copied().fold(self, Self::with)
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static Tool> + '_ {
@@ -125,6 +132,11 @@ impl Tool {
         let mut out = Vec::new();
         self.run(project, Request { arguments, json, caller: Caller::Remote }, &mut out)?;
         String::from_utf8(out).map_err(|_| Error::Failed("the answer is not text".to_owned()))
+    }
+
+    /// Whether an agent may call it without the user having named it.
+    pub fn is_offered(&self) -> bool {
+        self.read_only || self.group == MEMORY_GROUP
     }
 
     pub fn summary(&self) -> &'static str {

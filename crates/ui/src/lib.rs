@@ -33,7 +33,8 @@ fn run(app: &App, matches: &ArgMatches) -> Result<()> {
     project.read(|_| ())?;
     (app.meter)(None);
 
-    let site = Site::new(project, codegraph_views::added_to(app.registry.clone()), listener.local_addr()?.port());
+    let registry = codegraph_views::added_to(app.registry.clone()).with(&codegraph_knowledge::VIEW);
+    let site = Site::new(project, registry, listener.local_addr()?.port());
     note("open this address, and keep it to yourself: whoever has it can read the project. Ctrl+C stops");
     say(&site.url())?;
     site.serve(listener)

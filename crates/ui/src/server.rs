@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Path, RawQuery, Request, State};
+use axum::extract::{DefaultBodyLimit, Path, RawQuery, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::{Next, from_fn_with_state};
@@ -17,6 +17,9 @@ use codegraph_tools::{Caller, Map, Registry};
 use constant_time_eq::constant_time_eq;
 
 use crate::assets;
+
+/// Dropped files come as JSON inside JSON, which can double their size.
+const MAX_BODY_BYTES: usize = 2 * codegraph_tools::MAX_PIPED_BYTES;
 
 pub struct Site {
     project: Arc<dyn Indexed>,
@@ -58,6 +61,7 @@ impl Site {
             .route(&below("api/tools/{name}"), post(tool))
             .route(&below("api/export/{format}"), post(export))
             .fallback(async || StatusCode::NOT_FOUND)
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(from_fn_with_state(site.clone(), guard))
             .with_state(site.clone());
         let mut runtime = tokio::runtime::Builder::new_current_thread();
@@ -89,7 +93,9 @@ fn asset(path: &str) -> Response {
 
 async fn tool(State(site): Shared, Path(name): Path<String>, RawQuery(query): RawQuery, body: Bytes) -> Response {
     answer(move || {
-        let tool = site.registry.get(&name).filter(|tool| tool.read_only).context("there is no such tool")?;
+        let tool =
+            site.registry.get(&name).filter(|tool| tool.read_only || tool.name == codegraph_knowledge::VIEW.name);
+        let tool = tool.context("there is no such tool")?;
         let arguments = &serde_json::from_slice(&body).context("the arguments are not a JSON object")?;
         let json = query.as_deref() != Some("text");
         site.project.run(tool, codegraph_tools::Request { arguments, json, caller: Caller::Remote })

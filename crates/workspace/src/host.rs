@@ -24,6 +24,13 @@ static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     pool.thread_name(|number| format!("codegraph-{number}")).build().expect("threads can be started")
 });
 
+/// As [`Host::in_parallel`], on the threads that index.
+pub fn in_parallel(wanted: usize, work: &(dyn Fn() + Sync)) {
+    if wanted > 0 {
+        POOL.in_place_scope(|scope| (0..wanted.min(*CORES)).for_each(|_| scope.spawn(|_| work())));
+    }
+}
+
 pub struct NativeHost {
     disk: DiskHost,
     pub store: Store,
@@ -68,9 +75,7 @@ impl Host for NativeHost {
     }
 
     fn in_parallel(&self, wanted: usize, work: &(dyn Fn() + Sync)) {
-        if wanted > 0 {
-            POOL.in_place_scope(|scope| (0..wanted.min(*CORES)).for_each(|_| scope.spawn(|_| work())));
-        }
+        in_parallel(wanted, work);
     }
 
     fn medium(&self, files: usize) -> io::Result<Box<dyn Medium>> {

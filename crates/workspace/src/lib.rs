@@ -29,5 +29,7 @@ mod workspace;
 
 pub use codegraph_index::{Phase, Progress, Report, View};
 pub use error::Error;
+pub use host::in_parallel;
+pub use locate::{first_indexed, git_folder, index_folder};
 pub use replace::Replacement;
 pub use workspace::{Options, Status, Workspace};

@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::SystemTime;
 use std::{env, fs, io};
 
 use codegraph_projects::roots;
@@ -59,6 +60,22 @@ pub fn sibling_worktrees(root: &Path) -> Vec<PathBuf> {
     let linked = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
     let git_entries = [common].into_iter().chain(linked.filter_map(|entry| follow(&entry.path(), "gitdir", "")));
     git_entries.filter_map(|git| Some(git.parent()?.to_owned())).filter(|other| other != root).collect()
+}
+
+pub fn index_folder(root: &Path) -> PathBuf {
+    root.join(&*INDEX_FOLDER)
+}
+
+/// When the index folder was made. Its ignore file is written then, and never again.
+pub fn first_indexed(root: &Path) -> Option<SystemTime> {
+    index_folder(root).join(".gitignore").symlink_metadata().ok()?.modified().ok()
+}
+
+/// The git folder that all worktrees of `root`'s repository share, and the path from its own worktree's top to `root`.
+pub fn git_folder(root: &Path) -> Option<(PathBuf, &Path)> {
+    let (top, entry) = root.ancestors().find_map(|top| Some((top, top.join(".git").symlink_metadata().ok()?)))?;
+    let folder = if entry.is_dir() { top.join(".git") } else { common_git_folder(top)? };
+    Some((folder, root.strip_prefix(top).ok()?))
 }
 
 /// `None` unless `root` is a linked worktree, and its repository agrees.

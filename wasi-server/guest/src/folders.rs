@@ -109,7 +109,7 @@ impl Indexed for Folder {
     fn visit(&self, answer: &mut dyn FnMut(&Project<'_>)) -> Result<()> {
         self.sync()?;
         let view = self.state().index.as_ref().expect("a sync leaves an index").view().clone();
-        answer(&Project { view: &view, root: Some(self.root()), storage: &|| self.storage() });
+        answer(&Project { view: &view, root: Some(self.root()), storage: &|| self.storage(), companion: None });
         Ok(())
     }
 }

@@ -9,6 +9,8 @@ import { extent, type Place } from "./layout";
 
 interface Props {
   card: Card;
+  /** The names of the concepts that are attached to it. */
+  concepts: string[];
   index: number;
   place: Place;
   isNear: boolean;
@@ -18,7 +20,7 @@ interface Props {
 
 /** A card is an ordinary link, so the keyboard and screen readers reach it. */
 export function CardLink(props: Props) {
-  const { card, index, place, isNear, onHover } = props;
+  const { card, concepts, index, place, isNear, onHover } = props;
   const [link, latest] = [useRef<HTMLAnchorElement>(null), useRef(props)];
   latest.current = props;
   useLayoutEffect(() => {
@@ -56,6 +58,7 @@ export function CardLink(props: Props) {
     >
       <Badge kind={card.kind} place={index} />
       <strong class="clip">{shortPath(card.label)}</strong>
+      {concepts.length > 0 && <em class="concept clip">{concepts.join(", ")}</em>}
       <span class="clip">{card.detail}</span>
     </a>
   );

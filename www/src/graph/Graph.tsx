@@ -1,5 +1,6 @@
 import { Maximize, Minus, Plus } from "lucide-preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { conceptsOn, useConcepts } from "../knowledge/Concepts";
 import type { Answer, Confidence, Link, Scene } from "../views";
 import { CardLink } from "./CardLink";
 import { BOX, columnX, curve, layOut, type Place } from "./layout";
@@ -20,6 +21,7 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
   const laidOut = useMemo(() => layOut(scene, roomIn(frame.current)), [scene]);
   const [dragged, setDragged] = useState<{ scene?: string; places: Record<string, Place> }>({ places: {} });
   const [hovered, setHovered] = useState<string>();
+  const concepts = useConcepts().data ?? [];
   const camera = useCamera(frame, stage, laidOut, key);
 
   const moved = dragged.scene === key ? dragged.places : {};
@@ -86,6 +88,7 @@ export function Graph({ scene: { data: scene = NOTHING, error, key, isCurrent } 
             <CardLink
               key={`${index} ${card.key}`}
               card={card}
+              concepts={conceptsOn(card, concepts).map((concept) => concept.name)}
               index={index}
               place={places[index] ?? ORIGIN}
               isNear={isNear(index)}

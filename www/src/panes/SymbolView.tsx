@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Graph } from "../graph/Graph";
+import { ConceptsOf } from "../knowledge/Concepts";
 import { go, href, route } from "../route";
 import { SearchBox } from "../shell/SearchBox";
 import { SourcePane } from "../source/SourcePane";
@@ -53,6 +54,7 @@ export function SymbolView({ symbol: { data: symbol, error } }: { symbol: Answer
       </main>
       <aside class="details" aria-label="Details" key={symbol?.id}>
         {symbol && <Heading {...symbol} />}
+        {symbol && <ConceptsOf {...symbol} />}
         <Groups groups={(lens === "neighbours" ? symbol : scene.data)?.groups ?? []} />
       </aside>
     </>

@@ -2,6 +2,8 @@ import { fromDrop } from "codegraph-wasm";
 import { CircleAlert, CircleCheck, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { isNative } from "../backend";
+import { addDropped } from "../knowledge/shelf";
+import { route } from "../route";
 import { notice, openDropped, opening, project } from "../session";
 import { Indexing } from "./Indexing";
 import { Welcome } from "./Welcome";
@@ -22,21 +24,22 @@ export function App() {
       ) : (
         !isNative && <Welcome />
       )}
-      {isDragging && <div class="drop-veil">Drop to open</div>}
+      {isDragging && <div class="drop-veil">{isAddingSources() ? "Drop to add as a source" : "Drop to open"}</div>}
       <Notice />
     </>
   );
 }
+
+const isAddingSources = () => project.value !== undefined && route.value.view === "sources";
 
 /** The whole window takes a drop. It tells whether files are being dragged over it. */
 function useDrop(): boolean {
   const [depth, setDepth] = useState(0);
   // An ordinary effect comes a frame late, and the browser would open a file that is dropped before then.
   useLayoutEffect(() => {
-    if (isNative) return;
     const on = (type: "dragenter" | "dragover" | "dragleave" | "drop", action?: (data: DataTransfer) => void) =>
       addEventListener(type, (event) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
+        if (!event.dataTransfer?.types.includes("Files") || (isNative && !isAddingSources())) return;
         event.preventDefault();
         action?.(event.dataTransfer);
       });
@@ -46,7 +49,7 @@ function useDrop(): boolean {
     on("dragover");
     on("drop", (data) => {
       setDepth(0);
-      openDropped(fromDrop(data));
+      (isAddingSources() ? addDropped : openDropped)(fromDrop(data));
     });
   }, []);
   return depth > 0;

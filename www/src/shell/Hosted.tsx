@@ -1,7 +1,7 @@
 import { KeyRound, Upload } from "lucide-preact";
 import type { TargetedEvent } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ago, sentence } from "../format";
+import { ago, sentence, size } from "../format";
 import { type HostedIndex, hostedName, keepToken, listHosted, needsToken, title, upload } from "../hosted";
 import { go, href, route } from "../route";
 import { notice, openHosted, opening } from "../session";
@@ -48,7 +48,7 @@ export function Hosted() {
             <li key={id}>
               <a href={href({ project: hostedName(id) })}>
                 <strong>{title(hostedName(id))}</strong>
-                <span>{(snapshotBytes / 1e6).toFixed(1)} MB</span>
+                <span>{size(snapshotBytes)}</span>
                 <time>{ago(Date.parse(stored))}</time>
               </a>
             </li>

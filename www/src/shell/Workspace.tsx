@@ -1,6 +1,7 @@
-import { Download, FolderTree, MessageCircleQuestion, Network } from "lucide-preact";
+import { Download, FolderTree, Library, MessageCircleQuestion, Network } from "lucide-preact";
 import { isNative } from "../backend";
 import { title } from "../hosted";
+import { SourcesView } from "../knowledge/SourcesView";
 import logo from "../logo.svg";
 import { AskView } from "../panes/AskView";
 import { FileTree } from "../panes/FileTree";
@@ -16,6 +17,7 @@ const TABS = [
   ["architecture", "Architecture", Network],
   ["files", "Files", FolderTree],
   ["ask", "Ask", MessageCircleQuestion],
+  ["sources", "Sources", Library],
 ] as const;
 
 export function Workspace({ project }: { project: Project }) {
@@ -49,12 +51,14 @@ export function Workspace({ project }: { project: Project }) {
       {view === "architecture" ? (
         <PartList current={at} />
       ) : (
-        <FileTree current={view === "files" ? at : symbol.data?.filePath} />
+        view !== "sources" && <FileTree current={view === "files" ? at : symbol.data?.filePath} />
       )}
       {view === "symbol" ? (
         <SymbolView symbol={symbol} />
       ) : view === "ask" ? (
         <AskView question={at} />
+      ) : view === "sources" ? (
+        <SourcesView />
       ) : (
         <MapView key={view} view={view} at={at} project={project} />
       )}

@@ -38,6 +38,10 @@ impl WholeFacts {
         Facts::read(&self.0).unwrap_or_default()
     }
 
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.0.len()
     }

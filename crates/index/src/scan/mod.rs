@@ -6,6 +6,7 @@ mod rules;
 mod settings;
 mod survey;
 
+pub use conventions::is_secret;
 pub(crate) use patterns::{compile, matches_within};
 pub use rules::{Rules, Sifted};
 pub(crate) use survey::{Candidate, Findings, Survey, Suspects};

@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use codegraph_facts::FileId;
 use codegraph_languages::Language;
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_FILE_SIZE, Skip, codec};
+use crate::{File, MAX_FILE_SIZE, Skip, View, codec};
 
 /// A file's facts, or why it has none.
 pub struct Extraction {
@@ -40,6 +41,12 @@ impl Extraction {
             outcome.unwrap_or(Err(Skip::Crashed))
         };
         Self { language, size: content.len() as u32, content_hash: content_hash(content), facts }
+    }
+
+    /// Takes a file over from another index, without parsing it.
+    pub fn from_index(view: &View, file: FileId) -> Self {
+        let File { language, size, content_hash, .. } = view.file(file);
+        Self { language, size: size as u32, content_hash, facts: Ok(view.whole_facts(file).into_bytes()) }
     }
 
     /// For the way from a worker to the index.

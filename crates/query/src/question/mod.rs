@@ -6,7 +6,7 @@ mod traces;
 
 use codegraph_facts::terms::Term;
 use codegraph_facts::{FileId, words};
-use codegraph_index::{Posting, View};
+use codegraph_index::{NodeId, Posting, View};
 use rustc_hash::FxHashMap;
 
 pub use intent::Intent;
@@ -27,9 +27,18 @@ pub struct Question<'a> {
     /// What may be the text of an error.
     pub messages: Vec<&'a str>,
     pub wants_tests: bool,
+    pub hints: Hints,
     places: FxHashMap<Term, usize>,
     /// Which first three letters the words have, to spare most pieces of source the stemmer.
     openings: Vec<bool>,
+}
+
+/// What a host knows of a question from outside the index. Each worth is scaled by the weight of the same name.
+#[derive(Clone, Default)]
+pub struct Hints {
+    pub recent: Vec<(FileId, f32)>,
+    pub proven: Vec<(FileId, f32)>,
+    pub similar: Vec<(NodeId, f32)>,
 }
 
 pub struct Word<'a> {
@@ -73,11 +82,16 @@ impl<'a> Question<'a> {
             frames,
             messages: if intent == Intent::Topic { traces::messages(text) } else { Vec::new() },
             wants_tests: intent::wants_tests(text),
+            hints: Hints::default(),
             places: FxHashMap::default(),
             openings: vec![false; OPENINGS],
         };
         question.add_words(view, text, weights);
         question
+    }
+
+    pub fn with(self, hints: Hints) -> Self {
+        Self { hints, ..self }
     }
 
     fn add_words(&mut self, view: &View, text: &'a str, weights: &Weights) {
@@ -193,6 +207,7 @@ impl<'a> Question<'a> {
         let absent: f32 =
             self.words.iter().filter(|word| word.postings.is_empty() && word.text.is_ascii()).map(worth).sum();
         !is_anchored
+            && self.hints.similar.is_empty()
             && self.frames.is_empty()
             && self.files.is_empty()
             && absent > share * self.words.iter().map(worth).sum::<f32>()

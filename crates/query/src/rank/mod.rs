@@ -31,6 +31,8 @@ pub struct Ranked {
 pub enum Reason {
     /// This better symbol uses it.
     UsedBy(NodeId),
+    /// Only its embedding is near.
+    Meaning,
     Words,
     Named,
     /// So many project frames are further in.
@@ -83,12 +85,18 @@ pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, wei
     pointed.dedup();
     files.extend(pointed.into_iter().take(MAX_FILES));
 
+    // These only reorder the files that match: being in use does not make a file an answer.
+    let mut favoured = FxHashMap::<FileId, f32>::default();
+    for (hints, weight) in [(&question.hints.recent, weights.recent), (&question.hints.proven, weights.proven)] {
+        hints.iter().for_each(|&(file, worth)| *favoured.entry(file).or_default() += weight * worth);
+    }
+
     let mut own = FxHashMap::<NodeId, f32>::default();
     let mut about_files = FxHashMap::<FileId, (f32, f32)>::default();
     let mut about_file = |file: FileId| {
         *about_files.entry(file).or_insert_with(|| {
             let module = weights.module * question.covers(paths::module_name(view.path(file)));
-            let named = evidence.files.get(&file).copied().unwrap_or(0.0);
+            let named = evidence.files.get(&file).copied().unwrap_or(0.0) + favoured.get(&file).copied().unwrap_or(0.0);
             let module = module + weights.file_size * (1.0 + view.file(file).length as f32 / 100.0).log2();
             (weights.file * (file_scores[file.index()] / best_file).min(1.2) + module + named, file_weight(file))
         })
@@ -149,7 +157,8 @@ pub fn rank(view: &View, question: &Question<'_>, sources: &mut Sources<'_>, wei
     scored.iter_mut().filter(|entry| Some(entry.0) == innermost).for_each(|entry| entry.1 = top.next_up());
     keep_best(view, &mut scored, MAX_RANKED);
     let ranked = scored.into_iter().map(|(id, score)| {
-        let stated = evidence.symbols.get(&id).filter(|it| it.reason != Reason::Words);
+        let is_telling = |reason| reason > Reason::Words || reason == Reason::Meaning && !own.contains_key(&id);
+        let stated = evidence.symbols.get(&id).filter(|it| is_telling(it.reason));
         let used_by = passed.get(&id).filter(|_| !own.contains_key(&id)).map(|entry| Reason::UsedBy(entry.1));
         let reason = stated.map(|it| it.reason).or(used_by).unwrap_or(Reason::Words);
         Ranked { id, score, reason, focus: stated.and_then(|it| it.focus) }
@@ -204,6 +213,9 @@ impl Evidence {
         }
         for (id, (share, is_code)) in named {
             self.add(id, weights.mention * share, if is_code { Reason::Named } else { Reason::Words }, None);
+        }
+        for &(id, worth) in &question.hints.similar {
+            self.add(id, weights.similar * worth, Reason::Meaning, None);
         }
         for &(file, share) in &question.files {
             let entry = self.files.entry(file).or_default();

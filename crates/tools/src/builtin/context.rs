@@ -6,13 +6,13 @@ use codegraph_query::pack::Pack;
 use codegraph_query::question::Question;
 use codegraph_query::rank::rank;
 use codegraph_query::relations::{is_hub, place, sort_by_prominence};
-use codegraph_query::{Role, Sources, Weights};
+use codegraph_query::{Role, Sources};
 use serde_json::json;
 
 use crate::explore::{nothing_found, reason};
 use crate::json::{self, CodeBlock};
 use crate::text::{count, located, note_partial, signature};
-use crate::{Call, Error, MAX_ANSWER_CHARS, Position, Tool, arguments, choice, say};
+use crate::{Call, Error, MAX_ANSWER_CHARS, Position, Shown, Tool, arguments, choice, say};
 
 pub static TOOL: Tool = Tool {
     name: "context",
@@ -52,8 +52,9 @@ const MAX_NEIGHBOURS: usize = 2;
 
 fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let Arguments { task, format, max_nodes, include_code, max_chars } = Arguments::read(call)?;
-    let (view, weights) = (call.project.view, Weights::default());
-    let (question, mut sources) = (Question::read(view, &task, &weights), Sources::new(view));
+    let (view, guidance) = (call.project.view, call.guidance(&task));
+    let (weights, all_chars, max_chars) = (guidance.weights, max_chars, guidance.room(max_chars));
+    let (question, mut sources) = (Question::read(view, &task, &weights).with(guidance.hints), Sources::new(view));
     let mut ranked = rank(view, &question, &mut sources, &weights);
     let nothing = nothing_found(view, &question, &ranked);
     ranked.retain(|it| nothing.is_none() && view.node(it.id).kind != NodeKind::File);
@@ -124,10 +125,11 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     // A model reads the start and the end of a long text best, so the weakest pieces go in the middle.
     let pieces = std::mem::take(&mut pack.excerpts);
     let pieces: Vec<_> = pieces.iter().step_by(2).chain(pieces.iter().skip(1).step_by(2).rev()).collect();
+    let shown = Shown { symbols: &nodes, query: Some(&task), is_read: false };
     if call.request.json || format == Format::Json {
         let blocks: Vec<_> = pieces.iter().map(|piece| CodeBlock::of(view, &mut pack.sources, piece)).collect();
         let all: Vec<_> = nodes.iter().map(|&id| json::Node::of(view, id)).collect();
-        return call.json(&json!({
+        let shape = json!({
             "query": task,
             "summary": summary.trim_end(),
             "entryPoints": all[..entries.len()],
@@ -142,7 +144,8 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
                 "codeBlockCount": blocks.len(),
                 "totalCodeSize": blocks.iter().map(|block| block.content.len()).sum::<usize>(),
             },
-        }));
+        });
+        return call.json_about(shape, &shown);
     }
     for piece in &pieces {
         // Every line starts with its number, so no source can close the fence.
@@ -150,5 +153,5 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         say!(out, "\n## {}\n```{language}\n{code}```", located(view, piece.id));
     }
     note_partial(&mut out, view, pieces.iter().map(|piece| piece.file));
-    call.text(&out)
+    call.text_about(&out, &shown, Some(all_chars))
 }

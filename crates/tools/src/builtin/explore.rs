@@ -1,12 +1,12 @@
 //! `explore`: any question in words.
 
+use codegraph_query::Sources;
 use codegraph_query::question::{Intent, Question};
-use codegraph_query::{Sources, Weights};
 use serde_json::json;
 
 use crate::explore::{Budget, Exploration, explore, hops_json};
 use crate::json::CodeBlock;
-use crate::{Call, Error, MAX_ANSWER_CHARS, Position, Tool, arguments};
+use crate::{Call, Error, MAX_ANSWER_CHARS, Position, Shown, Tool, arguments};
 
 pub static TOOL: Tool = Tool {
     name: "explore",
@@ -32,17 +32,25 @@ arguments!(struct Arguments {
 
 fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     let Arguments { query, max_files, max_chars } = Arguments::read(call)?;
-    let (view, weights) = (call.project.view, Weights::default());
-    let question = Question::read(view, &query, &weights);
+    let (view, guidance) = (call.project.view, call.guidance(&query));
+    let (weights, chars) = (guidance.weights, guidance.room(max_chars));
+    let question = Question::read(view, &query, &weights).with(guidance.hints);
     let found = match question.intent {
         Intent::Overview => Exploration { text: super::overview::of_project(call), ..Exploration::default() },
         Intent::Dead => Exploration { text: super::dead::of_project(call), ..Exploration::default() },
-        _ => explore(view, &question, &weights, Budget { chars: max_chars, files: max_files }),
+        _ => explore(view, &question, &weights, Budget { chars, files: max_files }),
     };
+    let symbols: Vec<_> = found.excerpts.iter().map(|excerpt| excerpt.id).collect();
+    // An overview shows no symbols, and has not failed for that.
+    let is_search = !matches!(question.intent, Intent::Overview | Intent::Dead);
+    let shown = Shown { symbols: &symbols, query: is_search.then_some(&query), is_read: false };
     if !call.request.json {
-        return call.text(&found.text);
+        return call.text_about(&found.text, &shown, Some(max_chars));
     }
     let mut sources = Sources::new(view);
     let blocks: Vec<_> = found.excerpts.iter().map(|excerpt| CodeBlock::of(view, &mut sources, excerpt)).collect();
-    call.json(&json!({"query": query, "text": found.text, "hops": hops_json(view, &found.hops), "codeBlocks": blocks}))
+    call.json_about(
+        json!({"query": query, "text": found.text, "hops": hops_json(view, &found.hops), "codeBlocks": blocks}),
+        &shown,
+    )
 }

@@ -14,7 +14,7 @@ use super::callers::choose;
 use crate::json::{Brief, Edge};
 use crate::subject::Subject;
 use crate::text::{count, label, location, note_gaps, some};
-use crate::{Call, Error, Position, Tool, arguments, say};
+use crate::{Call, Error, Position, Shown, Tool, arguments, say};
 
 pub static TOOL: Tool = Tool {
     name: "impact",
@@ -64,15 +64,22 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         }
         rest["truncated"] = (entries.len() < subject.definitions.len()).into();
         rest["definitions"] = entries.into();
-        return call.json(&subject.json(view, rest));
+        let mut symbols = with_members(view, &all);
+        if call.project.companion.is_some() {
+            symbols.extend(dependents(view, &symbols, depth).iter().map(|it| it.id));
+        }
+        let shown = Shown { symbols: &symbols, query: None, is_read: false };
+        return call.json_about(subject.json(view, rest).into(), &shown);
     }
     if let Some(note) = &subject.note {
         return call.text(note);
     }
-    let mut out = String::new();
+    let (mut out, mut symbols) = (String::new(), Vec::new());
     for definition in choose(&mut out, call, &subject, limit) {
         let id = definition.id;
-        let found = dependents(view, &with_members(view, &definition.roots), depth);
+        let starts = with_members(view, &definition.roots);
+        let found = dependents(view, &starts, depth);
+        symbols.extend(starts.into_iter().chain(found.iter().map(|it| it.id)));
         let files: FxHashSet<_> = found.iter().map(|it| view.node(it.id).file).collect();
         let (symbols, files, steps) = (count(found.len(), "symbol"), count(files.len(), "file"), count(depth, "step"));
         say!(
@@ -92,7 +99,7 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
     out.truncate(out.trim_end().len() + 1);
     let first = subject.definitions[0].id;
     note_gaps(&mut out, view, view.name(first), Some(view.node(first).file));
-    call.text(&out)
+    call.text_about(&out, &Shown { symbols: &symbols, query: None, is_read: false }, None)
 }
 
 /// Lists dependents by distance. `several` says that there is more than one start, so each line names its own.

@@ -2,15 +2,15 @@
 
 mod affected;
 mod callees;
-mod callers;
-mod context;
+pub mod callers;
+pub mod context;
 mod dead;
 mod deps;
 pub mod diff;
 mod explore;
 pub mod export;
 mod files;
-mod impact;
+pub mod impact;
 mod neighbours;
 mod node;
 mod overview;

@@ -3,6 +3,7 @@
 use codegraph_facts::{FileId, NodeKind, SymbolFlags};
 use codegraph_index::{NodeId, View};
 use codegraph_query::calls::{callees, callers};
+use codegraph_query::impact::with_members;
 use codegraph_query::relations::{is_code, is_inheritance, members, sort_by_place, symbol_at};
 use codegraph_query::source::{Source, clip};
 use codegraph_query::{Certainty, Definition, Role, Sources};
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use crate::json::{Brief, Node};
 use crate::subject::{Subject, one_file};
 use crate::text::{count, label, located, note_partial, quoted, signature, some};
-use crate::{Call, Caller, Error, MAX_ANSWER_CHARS, Position, Tool, arguments, say};
+use crate::{Call, Caller, Error, MAX_ANSWER_CHARS, Position, Shown, Tool, arguments, say};
 
 pub static TOOL: Tool = Tool {
     name: "node",
@@ -78,10 +79,14 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         definitions = nearest.map(|id| Definition { id, roots: vec![id] }).into_iter().collect();
     }
     let mut sources = Sources::new(view);
+    // Reading a file or a type is reading what is in it.
+    let about =
+        |definitions: &[Definition]| with_members(view, &definitions.iter().map(|it| it.id).collect::<Vec<_>>());
     if call.request.json {
         let roots = definitions.iter().flat_map(|definition| &definition.roots).take(100);
         let nodes: Vec<Value> = roots.map(|&id| shape(view, &mut sources, id, &arguments)).collect();
-        return call.json(&json!({"nodes": nodes}));
+        let symbols = &about(&definitions[..definitions.len().min(MAX_SHOWN)]);
+        return call.json_about(json!({"nodes": nodes}), &Shown { symbols, query: None, is_read: true });
     }
     let mut out = String::new();
     let first = definitions[0].id;
@@ -107,7 +112,7 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         note_partial(&mut out, view, [node.file]);
         out.push('\n');
     }
-    call.text(&out)
+    call.text_about(&out, &Shown { symbols: &about(&definitions[..shown]), query: None, is_read: true }, None)
 }
 
 fn file(out: &mut String, call: &Call<'_>, source: &Source, file: FileId, arguments: &Arguments) {

@@ -52,6 +52,7 @@ pub(crate) fn reason(view: &View, question: &Question<'_>, ranked: &Ranked) -> S
         Reason::Frame(_) => "in the stack trace".to_owned(),
         Reason::Named => "named in the question".to_owned(),
         Reason::UsedBy(other) => format!("used by {}", view.qualified_name(other)),
+        Reason::Meaning => "close in meaning".to_owned(),
         Reason::Words => match &words_in(view, question, ranked.id)[..] {
             [] => "its file matches".to_owned(),
             words => format!("has {}", words[..words.len().min(3)].join(", ")),
