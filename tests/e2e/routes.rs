@@ -53,7 +53,11 @@ fn routers_that_mount_each_other_or_nest_without_end_are_indexed() {
     let doubling: String = (0..200).map(|n| format!("l{} = [l{n}, l{n}] + [l{n}]\n", n + 1)).collect();
     let urls = format!("from django.urls import path\nl0 = path('x', print)\n{doubling}path('y', l200)\n");
     let markup = format!("{}{}", "<A>{#each a as b}\n".repeat(3000), "{'\n".repeat(3000));
-    let project = Project::new(&[("a.js", circle), ("urls.py", &urls), ("Deep.svelte", &markup)]).indexed();
+    let nested =
+        format!("Rails.application.routes.draw do\n{}{}", "resources :a, :b do\n".repeat(40), "end\n".repeat(41));
+    let project =
+        Project::new(&[("a.js", circle), ("routes.rb", &nested), ("urls.py", &urls), ("Deep.svelte", &markup)])
+            .indexed();
     assert!(listing(&project, &["--file", "a.js"]).contains("/x -"));
 }
 
@@ -64,7 +68,8 @@ fn one_answer_crosses_from_python_into_rust() {
 }
 
 #[test]
-fn the_impact_of_a_rust_function_reaches_its_callers_in_c() {
-    let answer = Project::fixture("bridges").indexed().run(&["impact", "lib.rs:dry"]).ok();
-    assert!(answer.contains("rinse"), "{answer}");
+fn impact_crosses_from_rust_to_c_and_from_c_to_python() {
+    let project = Project::fixture("bridges").indexed();
+    assert!(project.run(&["impact", "lib.rs:dry"]).ok().contains("rinse"));
+    assert!(project.run(&["impact", "wring_out"]).ok().contains("loom/use.py"));
 }

@@ -11,6 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edges::plausible;
 use crate::{Edge, NodeId, Route, View};
 
+/// A request is compared with each route that ends in one of its words, so a word that more end in is left out.
+const MAX_NAMESAKES: usize = 1000;
+
 #[derive(Default)]
 pub(super) struct Requests {
     requesters: OnceLock<FxHashSet<NodeId>>,
@@ -113,6 +116,7 @@ impl<'a> RouteTable<'a> {
                 }
             }
         }
+        by_word.retain(|_, entries| entries.len() <= MAX_NAMESAKES);
         Self { view, by_word }
     }
 

@@ -17,8 +17,8 @@ pub fn prepare(source: &str) -> Option<String> {
         if word.starts_with("NS_") && (word.ends_with("_ENUM") || word.ends_with("_OPTIONS")) && end > at {
             as_enum(&mut text, token.range.start..end);
             at = end;
-        } else if matches!(word, "RCT_EXPORT_METHOD" | "RCT_REMAP_METHOD") && end > at {
-            as_method(&mut text, token.range.start..end, word == "RCT_REMAP_METHOD");
+        } else if word.starts_with("RCT_") && word.ends_with("_METHOD") && !word.contains("EXTERN") && end > at {
+            as_method(&mut text, token.range.start..end, word.contains("REMAP"));
             at = end;
         } else if word == "RCT_EXPORT_MODULE" {
             let end = end + usize::from(text.get(end) == Some(&b';'));

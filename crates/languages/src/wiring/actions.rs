@@ -1,6 +1,6 @@
 //! Does what the rule for a call says.
 
-use codegraph_facts::{EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Wire, WireFlags, WireKind};
+use codegraph_facts::{EdgeKind, Expr, ExprId, NodeKind, Space, Wire, WireFlags, WireKind};
 
 use super::binding::Bound;
 use super::reader::Reader;
@@ -249,10 +249,9 @@ impl<'t> Reader<'_, '_, 't> {
                 if handlers.is_empty() && !self.holds_closure(handler.origin) {
                     return None;
                 }
-                let (name, parent) = (format!("on {event}"), self.places.symbol_at(self.w, call.range.start));
-                let listener = self.mark_out(NodeKind::Function, &name, call.range.clone(), parent, &handlers);
-                let symbol = &mut self.w.facts.symbols[listener.index()];
-                symbol.flags = { symbol.flags } | SymbolFlags::DECORATED;
+                let listener =
+                    self.places.carve(self.w, NodeKind::Function, &format!("on {event}"), call.range.clone());
+                self.hand_to(listener, &handlers);
                 listener
             }
             _ => return None,

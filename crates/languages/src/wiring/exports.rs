@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use codegraph_extract::{Node, Walker};
 use codegraph_facts::{
-    Decl, DeclFlags, DeclId, EdgeKind, Expr, ExprId, Name, NodeKind, SymbolFlags, SymbolId, Wire, WireKind,
+    Decl, DeclFlags, DeclId, EdgeKind, Expr, ExprId, Name, NodeKind, Space, SymbolFlags, SymbolId, Wire, WireKind,
 };
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -13,6 +13,10 @@ use super::places::Places;
 use super::values::last_word;
 use super::{C, JAVASCRIPT, LOADER, Offers, PYTHON, REACT_NATIVE, TAURI};
 use crate::shared::text::{is_word_char, pascal_case, unquoted};
+
+/// How far up from an entry its table is looked for, past any `#if` around it.
+const MAX_CONDITIONS: usize = 6;
+const REACT_MACROS: [&str; 3] = ["RCT_EXPORT_METHOD", "RCT_REMAP_METHOD", "RCT_EXPORT_BLOCKING_SYNCHRONOUS_METHOD"];
 
 /// The name of `#[name("text", key = "text", word)]`, and its arguments as key and text.
 pub fn attribute(text: &str) -> (&str, impl Iterator<Item = (&str, &str)>) {
@@ -206,21 +210,15 @@ pub fn c(w: &mut Walker<'_>, root: Node<'_>) {
     let owners: FxHashMap<&str, &str> = after(source, ".tp_methods =")
         .filter_map(|(table, place)| Some((table, types[..types.partition_point(|it| it.0 < place.start)].last()?.1)))
         .collect();
-    let mut classes: FxHashMap<&str, DeclId> = FxHashMap::default();
+    let (mut classes, places) = (FxHashMap::<&str, DeclId>::default(), Places::of(w));
     for node in root.descendants().filter(|node| matches!(node.kind(), "initializer_list" | "argument_list")) {
         let Some((name, function)) = node.first().filter(|it| it.is("string_literal")).zip(node.children().nth(1))
         else {
             continue;
         };
-        let Some(&symbol) = known.get(last_word(function.text())) else { continue };
-        let head = |node: Node<'_>| {
-            &source[node.range().start..node.field("declarator").map_or(node.range().start, |it| it.range().end)]
-        };
-        let table = node
-            .ancestors()
-            .nth(2)
-            .filter(|table| table.field("type").is_some_and(|it| it.text().ends_with("PyMethodDef")));
-        let table = table.and_then(|table| table.field("declarator")).map(|it| last_word(head(it)));
+        let is_table = |table: &Node<'_>| table.field("type").is_some_and(|it| it.text().ends_with("PyMethodDef"));
+        let table = node.ancestors().take(MAX_CONDITIONS).find(is_table).and_then(|table| table.field("declarator"));
+        let table = table.map(|declarator| last_word(declarator.text().split('[').next().unwrap_or_default()));
         let is_bound = node.before().next().is_some_and(|callee| callee.text().ends_with(".def"));
         let owner = match table {
             Some(table) => owners.get(table).copied(),
@@ -233,7 +231,11 @@ pub fn c(w: &mut Walker<'_>, root: Node<'_>) {
             }
             None => offers.scope(&mut w.facts, PYTHON),
         };
-        Offers::member(&mut w.facts, scope, unquoted(name.text()), symbol, ExprId::UNKNOWN);
+        let name = unquoted(name.text());
+        // For a closure, or a function of another file, the entry is what Python calls, and it leads on from there.
+        let symbol = known.get(last_word(function.text())).filter(|_| !function.is("lambda_expression")).copied();
+        let symbol = symbol.unwrap_or_else(|| places.carve(w, NodeKind::Function, name, node.range()));
+        Offers::member(&mut w.facts, scope, name, symbol, ExprId::UNKNOWN);
     }
     offers.finish(&mut w.facts);
 }
@@ -283,7 +285,7 @@ pub fn objective_c(w: &mut Walker<'_>, _: Node<'_>) {
     let class = after(&source[..place.start], "@implementation ").last().map_or("", |(class, _)| class);
     let name = if given.is_empty() { class.trim_start_matches("RCT") } else { given };
     let places = Places::of(w);
-    let exported = after(source, "RCT_EXPORT_METHOD").chain(after(source, "RCT_REMAP_METHOD"));
+    let exported = REACT_MACROS.into_iter().flat_map(|mark| after(source, mark));
     let methods = exported.map(|(method, place)| (method.to_owned(), places.symbol_at(w, place.start))).collect();
     react_native_module(w, name, places.symbol_at(w, place.start), methods);
 }
@@ -299,7 +301,7 @@ fn react_native_module(w: &mut Walker<'_>, name: &str, symbol: SymbolId, methods
 }
 
 /// Makes `NativeModules` the bridge to React Native's modules, and notes a generated loader of a native module.
-pub fn javascript(w: &mut Walker<'_>, _: Node<'_>) {
+pub fn javascript(w: &mut Walker<'_>, root: Node<'_>) {
     if has(w, &["nativeBinding"]) && w.source().contains(".node") {
         w.facts.set(LOADER, "");
     }
@@ -308,5 +310,28 @@ pub fn javascript(w: &mut Walker<'_>, _: Node<'_>) {
     if let Some(expr) = imported.map(|reference| reference.expr).find(|expr| expr.is_known()) {
         let bridge = w.facts.intern(REACT_NATIVE);
         w.facts.replace(expr, Expr::Module(bridge));
+        look_past_types(w, root, expr);
+    }
+}
+
+/// A type that is written for a native module only describes it. In this file, a value of that type is the module first.
+fn look_past_types(w: &mut Walker<'_>, root: Node<'_>, bridge: ExprId) {
+    let places = Places::of(w);
+    for node in root.descendants().filter(|node| node.is("member_expression")) {
+        let Some(name) = node.text().strip_prefix("NativeModules.").filter(|name| name.chars().all(is_word_char))
+        else {
+            continue;
+        };
+        let written =
+            node.parent().and_then(|outer| if outer.is("as_expression") { outer.last() } else { outer.field("type") });
+        let Some(first) = written.and_then(|written| places.references_in(w, written.range()).first().copied()) else {
+            continue;
+        };
+        let (typed, module) = (w.instance(first.expr), w.implied_member(bridge, name, Space::TERM));
+        if let described @ Expr::Instance(_) = w.facts.expr(typed) {
+            let parts = [module, w.facts.add(described)];
+            let both = Expr::Both(w.facts.list(&parts));
+            w.facts.replace(typed, both);
+        }
     }
 }

@@ -1,10 +1,8 @@
 //! From an argument to the expressions that may name its handler or its router.
 
-use std::ops::Range;
-
 use codegraph_extract::Node;
 use codegraph_facts::{
-    Decl, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Reference, Space, SymbolId, Text, Wire, WireKind,
+    Decl, DeclId, DeclKind, EdgeKind, Expr, ExprId, Reference, Space, SymbolId, Text, Wire, WireKind,
 };
 
 use super::reader::Reader;
@@ -155,23 +153,13 @@ impl<'t> Reader<'_, '_, 't> {
         self.w.facts.references.push(Reference::new(EdgeKind::Imports, name, module, source, line, column));
     }
 
-    /// Makes the symbol of a route or a listener. What its arguments refer to is then referred to by it.
-    pub fn mark_out(
-        &mut self,
-        kind: NodeKind,
-        name: &str,
-        range: Range<usize>,
-        parent: SymbolId,
-        handlers: &[ExprId],
-    ) -> SymbolId {
-        let symbol = self.w.mark_out(kind, name, range.clone(), parent);
-        self.places.hand_over(self.w, range.start + 1..range.end, parent, symbol);
+    /// States the handlers of a route or a listener.
+    pub fn hand_to(&mut self, symbol: SymbolId, handlers: &[ExprId]) {
+        let own = self.w.facts.symbols[symbol.index()];
         for &expr in handlers {
             let mut wire = Wire::new(WireKind::Handler);
-            (wire.symbol, wire.expr) = (symbol, expr);
-            (wire.line, wire.column) = self.w.position(range.start);
+            (wire.symbol, wire.expr, wire.line, wire.column) = (symbol, expr, own.name_line, own.name_column);
             self.loose.push(wire);
         }
-        symbol
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use codegraph_extract::Walker;
-use codegraph_facts::{EdgeKind, Reference, SymbolId};
+use codegraph_facts::{EdgeKind, NodeKind, Reference, SymbolFlags, SymbolId};
 
 pub struct Places {
     /// The line, column and index of each reference, ascending.
@@ -51,6 +51,16 @@ impl Places {
             self.references.partition_point(|entry| (entry.0, entry.1) < position)
         });
         self.references[start..end.max(start)].iter().map(|entry| entry.2)
+    }
+
+    /// Makes a symbol of a stretch that a framework calls, out of the symbol around it.
+    pub fn carve(&self, w: &mut Walker<'_>, kind: NodeKind, name: &str, range: Range<usize>) -> SymbolId {
+        let parent = self.symbol_at(w, range.start);
+        let id = w.mark_out(kind, name, range.clone(), parent);
+        self.hand_over(w, range.start + 1..range.end, parent, id);
+        let symbol = &mut w.facts.symbols[id.index()];
+        symbol.flags = { symbol.flags } | SymbolFlags::DECORATED;
+        id
     }
 
     /// Makes a new symbol the source of the references that another makes in its text.

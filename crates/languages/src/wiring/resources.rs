@@ -59,6 +59,10 @@ impl<'t> Reader<'_, '_, 't> {
         let (is_rails, is_single) = (rule.has("rails"), rule.has("single"));
         let (only, except) = (self.listed(call, bound, Role::Only), self.listed(call, bound, Role::Except));
         for name in bound.texts(Role::Name) {
+            // Each name reads the block again, so nested ones multiply.
+            if !self.routers.has_room() {
+                break;
+            }
             let parameter = |name: &str| match is_rails {
                 true => format!(":{name}"),
                 false => format!("{{{}}}", singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_")),

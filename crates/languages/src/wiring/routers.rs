@@ -15,8 +15,8 @@ use super::values::{Call, Item, Value};
 
 /// How deep lists of routes are followed into each other.
 const MAX_LIST_DEPTH: usize = 3;
-/// Lists that hold each other several times over would otherwise give wires without end.
-const MAX_RELATIONS: usize = 100_000;
+/// Lists and blocks that are read several times over would otherwise give wires without end.
+const MAX_RELATIONS: usize = 30_000;
 /// A supertype is among the first references of a type.
 const MAX_HEADING: usize = 64;
 
@@ -292,7 +292,9 @@ impl<'t> Reader<'_, '_, 't> {
         if let Some(handlers) = handlers {
             let parent = if subject.is_some() && owner != SymbolId::FILE { around.parent } else { owner };
             wire.label = self.w.facts.intern(&verbs);
-            wire.symbol = self.mark_out(NodeKind::Route, &format!("{verbs} {path}"), range, parent, &handlers);
+            wire.symbol = self.w.mark_out(NodeKind::Route, &format!("{verbs} {path}"), range.clone(), parent);
+            self.places.hand_over(self.w, range.start + 1..range.end, parent, wire.symbol);
+            self.hand_to(wire.symbol, &handlers);
         }
         wire
     }
