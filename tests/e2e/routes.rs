@@ -73,3 +73,24 @@ fn impact_crosses_from_rust_to_c_and_from_c_to_python() {
     assert!(project.run(&["impact", "lib.rs:dry"]).ok().contains("rinse"));
     assert!(project.run(&["impact", "wring_out"]).ok().contains("loom/use.py"));
 }
+
+#[test]
+fn line_ends_and_encodings_change_no_route_and_no_edge() {
+    let graph = |project: &Project| -> Vec<String> {
+        let export = project.run(&["export", "--format", "jsonl"]).ok();
+        let rows = export.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        rows.map(|row| ["name", "startLine", "source", "target", "line"].map(|key| row[key].to_string()).join(" "))
+            .collect()
+    };
+    for fixture in ["routes", "embedded", "bridges"] {
+        let project = Project::fixture(fixture).indexed();
+        let clean = graph(&project);
+        for file in project.run(&["files", "--json"]).json().as_array().unwrap() {
+            let path = file["path"].as_str().unwrap();
+            let text = std::fs::read_to_string(project.root.join(path)).unwrap().replace('\n', "\r\n");
+            project
+                .write(path, format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        }
+        assert_eq!(graph(&project), clean, "{fixture}");
+    }
+}

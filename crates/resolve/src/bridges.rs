@@ -67,6 +67,13 @@ impl<'a> Evaluator<'a> {
         match each[..] {
             [] if self.native_module(bridge, name.text).is_some() => Value::Package(package),
             [] => Value::Unknown,
+            // Which of several files is built is a matter of settings.
+            _ if offers
+                .iter()
+                .any(|it| it.def.kind() == DeclKind::Function && it.def.file.id != offers[0].def.file.id) =>
+            {
+                Value::Unknown
+            }
             _ => self.either(&each),
         }
     }

@@ -5,6 +5,8 @@ export async function syntaxOf(language: string): Promise<Extension> {
   switch (language) {
     case "c":
     case "cpp":
+    case "cuda":
+    case "metal":
       return (await import("@codemirror/lang-cpp")).cppLanguage;
     case "go":
       return (await import("@codemirror/lang-go")).goLanguage;
@@ -19,6 +21,7 @@ export async function syntaxOf(language: string): Promise<Extension> {
       return (await import("@codemirror/lang-rust")).rustLanguage;
     case "tsx":
       return (await import("@codemirror/lang-javascript")).tsxLanguage;
+    case "arkts":
     case "typescript":
       return (await import("@codemirror/lang-javascript")).typescriptLanguage;
     default:
