@@ -6,6 +6,8 @@ use serde_json::Value;
 
 use crate::harness::{Project, fixtures};
 
+const COMMENTS: [&str; 6] = ["// => ", "# => ", "-- => ", "% => ", "' => ", "*> => "];
+
 struct Graph {
     nodes: HashMap<String, Value>,
     rows: Vec<Value>,
@@ -87,7 +89,7 @@ fn every_fixture_resolves_as_its_comments_say() {
         let graph = Graph::of(&Project::fixture(folder.file_name().unwrap().to_str().unwrap()).indexed());
         for path in graph.nodes.values().filter(|node| node["kind"] == "file").map(|node| text(node, "filePath")) {
             for (index, line) in std::fs::read_to_string(folder.join(path)).unwrap().lines().enumerate() {
-                if let Some((_, stated)) = line.split_once("// => ").or(line.split_once("# => ")).or(in_markup(line)) {
+                if let Some((_, stated)) = COMMENTS.iter().find_map(|mark| line.split_once(mark)).or(in_markup(line)) {
                     faults.extend(graph.mismatches(path, index + 1, stated));
                     checked += 1;
                 }

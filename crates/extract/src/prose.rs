@@ -12,7 +12,10 @@ const LABELS: [&str; 4] = ["<summary>", "@notice ", "@dev ", "@brief "];
 
 /// A definition's header on one line.
 pub(crate) fn signature(header: &str, out: &mut String) {
-    for word in header.trim_end_matches(|c: char| c.is_whitespace() || "{:;=,".contains(c)).split_ascii_whitespace() {
+    let header = header.trim_end_matches(|c: char| c.is_whitespace() || "{:;=,".contains(c));
+    let is_directive =
+        |line: &&str| ["#if", "#el", "#endif"].iter().any(|start| line.trim_ascii_start().starts_with(start));
+    for word in header.lines().filter(|line| !is_directive(line)).flat_map(str::split_ascii_whitespace) {
         if word.starts_with(')') && out.ends_with(',') {
             out.pop();
         } else if !out.is_empty() && !out.ends_with('(') && !word.starts_with(')') {

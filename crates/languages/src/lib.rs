@@ -3,26 +3,37 @@
 //! A language is one folder: a `Syntax` table with its hooks, `Rules` for the evaluator, and a `library.txt` of its
 //! standard types. To add one, write those and list it in `ALL`.
 
+mod bash;
 mod c;
+mod cfml;
+mod cobol;
 mod csharp;
 mod dart;
+mod elixir;
 mod embedded;
+mod erlang;
 mod go;
 mod java;
 mod kotlin;
 mod language;
 mod lua;
+mod nix;
 mod objc;
 mod pascal;
 mod php;
+mod powershell;
 mod python;
+mod r;
 mod ruby;
 mod rust;
 mod scala;
 mod shared;
 mod solidity;
+mod sql;
 mod swift;
+mod terraform;
 mod typescript;
+mod vbnet;
 mod wiring;
 mod zig;
 
@@ -76,6 +87,17 @@ static ALL: &[&Language] = &[
     &embedded::razor::RAZOR,
     &wiring::PLAY,
     &wiring::DRUPAL,
+    &bash::BASH,
+    &powershell::POWERSHELL,
+    &sql::SQL,
+    &elixir::ELIXIR,
+    &erlang::ERLANG,
+    &r::R,
+    &nix::NIX,
+    &terraform::TERRAFORM,
+    &cobol::COBOL,
+    &cfml::CFML,
+    &vbnet::VBNET,
 ];
 
 /// The keys under which [`World::publishers`] must find this file, ascending.

@@ -39,6 +39,16 @@ impl<'s> Walker<'s> {
         decl
     }
 
+    /// Extends a symbol over a further clause of the same function, if nothing was defined in between.
+    pub fn prolong(&mut self, decl: DeclId, clause: Node<'_>) {
+        let (symbol, end) = (self.decl(decl).symbol.index(), clause.range().end);
+        if symbol + 1 == self.facts.symbols.len() {
+            self.spans[symbol].end = end as u32;
+            let (line, column) = self.position(end);
+            (self.facts.symbols[symbol].end_line, self.facts.symbols[symbol].end_column) = (line, column);
+        }
+    }
+
     /// Makes a field of `owner` from an assignment in one of its methods. The text stays the method's.
     pub fn define_from_method(&mut self, owner: DeclId, name: Node<'_>, node: Node<'_>) -> DeclId {
         let text = self.facts.intern(name.text());
@@ -242,7 +252,19 @@ impl<'s> Walker<'s> {
         let start = attributes.map_or(node.range().start, |last| last.range().end).min(name.range().start);
         let start = name.comments_before().next().map_or(start, |comment| comment.end.max(start));
         let function = node.field("value").or(node.field("right")).filter(|_| kind.is_callable());
-        let unlabelled = || node.last().filter(|last| last.kind().ends_with("body") || last.is("compound_statement"));
+        let heading =
+            node.field("header").or_else(|| node.first().filter(|first| first.kind().ends_with("_signature")));
+        if let Some(heading) = heading {
+            return self.slice(start..heading.range().end);
+        }
+        let unlabelled = || {
+            let last = node.last().filter(|last| {
+                last.kind().ends_with("body") || matches!(last.kind(), "compound_statement" | "do_block")
+            });
+            let assigned =
+                || node.last()?.descendants().take(MAX_STATEMENT_PARTS).find(|part| part.field_name() == "body");
+            last.or_else(|| kind.is_callable().then(assigned)?)
+        };
         match node.field("body").or_else(|| function?.field("body")).or_else(unlabelled) {
             Some(body) => {
                 let trailing = body.comments_before().take_while(|comment| comment.start > name.range().end);

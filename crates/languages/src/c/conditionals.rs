@@ -139,13 +139,17 @@ fn close(text: &mut [u8], group: &[Branch], endif: Range<usize>, before: u8) -> 
     let keeps_all = stays
         || live().count() == 1 && group.len() == 1
         || live().all(|shape| shape.is_balanced() && matches!(shape.last, 0 | b';' | b'}' | b',' | b':'));
+    // A lone semicolon stands in for the body that another branch has.
+    let end_of = |index: usize| group.get(index + 1).map_or(endif.start, |next| next.directive.start);
+    let keeps_all = keeps_all
+        && (stays
+            || (0..group.len()).all(|index| text[group[index].directive.end..end_of(index)].trim_ascii() != b";"));
     let chosen = (0..group.len()).find(|&index| !is_dead[index] && holds(directive(&group[index]), is_usually_defined));
     let chosen = chosen.or(is_dead.iter().position(|is_dead| !is_dead));
     let mut shape = Shape::default();
     for (index, branch) in group.iter().enumerate() {
-        let end = group.get(index + 1).map_or(endif.start, |next| next.directive.start);
         if is_dead[index] || !keeps_all && Some(index) != chosen {
-            blank(&mut text[branch.directive.end..end]);
+            blank(&mut text[branch.directive.end..end_of(index)]);
         } else {
             shape = shape.then(branch.shape);
         }

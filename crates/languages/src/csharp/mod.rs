@@ -41,7 +41,7 @@ pub static SYNTAX: Syntax = Syntax {
     roles: &[&[
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
-        ("compilation_unit", Role::Hook(namespaces::file)),
+        ("compilation_unit", Role::Hook(packages::global_file)),
         ("namespace_declaration", Role::Hook(namespaces::namespace)),
         ("file_scoped_namespace_declaration", Role::Hook(namespaces::namespace)),
         ("using_directive", Role::Hook(namespaces::using)),

@@ -12,11 +12,6 @@ pub const GLOBAL: &str = "/global";
 /// No real name has more parts, and each is a level of the walk.
 const MAX_PARTS: usize = 32;
 
-pub fn file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    packages::declare(w, "");
-    w.visit(node)
-}
-
 fn identifiers(path: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     path.descendants().chain([path]).filter(|part| part.is("identifier") && part.text() != "global").take(MAX_PARTS)
 }

@@ -4,8 +4,8 @@ use codegraph_extract::{Node, Walker};
 use codegraph_facts::{BindingFlags, DeclId, EdgeKind, ExprId, Facts, FactsBuilder, Space};
 use codegraph_resolve::{Files, Source, Target};
 
-use crate::shared::paths;
 use crate::shared::text::unquoted;
+use crate::shared::{names, paths};
 
 const NAME: &str = "name";
 const PART_OF: &str = "part of";
@@ -17,8 +17,7 @@ fn address(node: Node<'_>) -> Option<Node<'_>> {
 
 pub fn directive(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(uri) = address(node) else { return ExprId::UNKNOWN };
-    let (library, text) = (w.module(unquoted(uri.text())), w.facts.intern(unquoted(uri.text())));
-    w.refer_at(EdgeKind::Imports, text, uri.range().start, library);
+    let library = names::import(w, uri);
     let flags = if node.is("import_specification") { BindingFlags::PRIVATE } else { BindingFlags::empty() };
     let shown = node.children().find(|child| child.is("combinator") && child.has("show"));
     match (node.field("alias"), shown) {

@@ -1,9 +1,9 @@
-//! Calls, functions' bodies, loops, and Luau's types.
+//! Calls, functions' bodies, and loops.
 
 use codegraph_extract::{Arity, Node, Walker};
-use codegraph_facts::{BindingFlags, DeclId, DeclKind, Expr, ExprId, NodeKind, Space};
+use codegraph_facts::{DeclKind, Expr, ExprId, Space};
 
-use super::modules;
+use super::{modules, tables, types};
 use crate::shared::{functions, names};
 
 pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
@@ -13,6 +13,7 @@ pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         ("setmetatable", Some(_)) => {
             // A metatable is mostly its own `__index`.
             let (object, meta) = (w.lower(arguments.next()), w.lower(arguments.next()));
+            tables::lend_fields(w, node.items("arguments").nth(1), object);
             let index = w.implied_member(meta, "__index", Space::TERM);
             w.both(&[object, index, meta])
         }
@@ -31,12 +32,12 @@ pub fn body(w: &mut Walker<'_>, code: Node<'_>, receiver: ExprId, is_method: boo
     w.parameter(ExprId::UNKNOWN, Arity::Variadic);
     for parameter in code.items("parameters") {
         let name = parameter.first().unwrap_or(parameter);
-        let declared = written_type(w, name.next().filter(|_| name != parameter));
+        let declared = types::written(w, name.next().filter(|_| name != parameter));
         let value = if name.text() == "self" { w.both(&[receiver, declared]) } else { declared };
         w.declare(name, ExprId::UNKNOWN, value, Space::TERM);
     }
     let stated = code.field("parameters").and_then(Node::next).filter(|next| next.field_name() != "body");
-    let result = written_type(w, stated);
+    let result = types::written(w, stated);
     code.field("body").inspect(|&block| _ = w.visit(block));
     functions::finish(w, result);
 }
@@ -70,39 +71,4 @@ pub fn binary(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         ".." => w.builtin("string", &[]),
         _ => w.builtin("number", &[]),
     }
-}
-
-/// A value of a Luau type, if that is a name. A type is bound apart from the variable that often has its name.
-pub fn written_type(w: &mut Walker<'_>, node: Option<Node<'_>>) -> ExprId {
-    let Some(node) = node else { return ExprId::UNKNOWN };
-    let named = match (node.kind(), node.first(), node.last()) {
-        ("identifier", ..) => w.name(node, Space::TYPE),
-        ("field_type", Some(module), Some(name)) => {
-            let module = w.lower(module);
-            w.member(module, name, Space::TYPE)
-        }
-        ("generic_type" | "optional_type", first, _) => return written_type(w, first),
-        _ => ExprId::UNKNOWN,
-    };
-    w.instance(named)
-}
-
-pub fn type_definition(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    let Some(name) = node.field("name").map(|name| name.first().unwrap_or(name)) else { return ExprId::UNKNOWN };
-    let decl = w.define(NodeKind::TypeAlias, name, node);
-    let (text, alias) = (w.decl(decl).name, w.add(Expr::Decl(decl)));
-    w.forget(w.scope(), text, decl);
-    w.bind(text, alias, Space::TYPE, BindingFlags::PRIVATE);
-    w.bind_in(DeclId::FILE, name.text(), alias, Space::EXPORT, BindingFlags::empty());
-    // By convention a class's type has the name of its table.
-    w.decl(decl).value = w.on_behalf_of(decl, |w| {
-        let (stated, table) = (written_type(w, node.last()), w.peek(name.text(), Space::VALUE));
-        if stated.is_known() { stated } else { w.unary(|table| Expr::Or(ExprId::UNKNOWN, table), table) }
-    });
-    ExprId::UNKNOWN
-}
-
-pub fn cast(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    let sides = [w.lower(node.first()), written_type(w, node.last())];
-    w.both(&sides)
 }

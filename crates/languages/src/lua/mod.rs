@@ -3,19 +3,20 @@
 mod expressions;
 mod modules;
 mod tables;
+mod types;
 
 use codegraph_extract::{Role, Syntax};
 use codegraph_facts::{Expr, Space};
 use codegraph_resolve::{Library, Rules};
 
 use crate::language::{Language, Reader, linked};
-use crate::shared::{paths, text};
+use crate::shared::{packages, paths, text};
 
 pub static LUA: Language = Language {
     id: "lua",
     extensions: &["lua"],
     grammar: Some("lua"),
-    reader: Reader::Source { syntax: &SYNTAX, linked: linked!("lua", tree_sitter_lua::LANGUAGE), dialect: None },
+    reader: Reader::Source { syntax: &UNTYPED, linked: linked!("lua", tree_sitter_lua::LANGUAGE), dialect: None },
     rules: &RULES,
 };
 
@@ -23,7 +24,7 @@ pub static LUAU: Language = Language {
     id: "luau",
     extensions: &["luau"],
     grammar: Some("luau"),
-    reader: Reader::Source { syntax: &SYNTAX, linked: linked!("luau", tree_sitter_luau::LANGUAGE), dialect: None },
+    reader: Reader::Source { syntax: &TYPED, linked: linked!("luau", tree_sitter_luau::LANGUAGE), dialect: None },
     rules: &RULES,
 };
 
@@ -37,11 +38,14 @@ static RULES: Rules = Rules {
     ..Rules::plain("lua", &LIBRARY)
 };
 
-static SYNTAX: Syntax = Syntax {
+static UNTYPED: Syntax = SYNTAX;
+static TYPED: Syntax = Syntax { prepare: Some(types::simplify), ..SYNTAX };
+
+const SYNTAX: Syntax = Syntax {
     roles: &[&[
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
-        ("chunk", Role::Hook(modules::file)),
+        ("chunk", Role::Hook(packages::global_file)),
         ("function_declaration", Role::Hook(tables::function)),
         ("variable_declaration", Role::Hook(tables::assignment)),
         ("assignment_statement", Role::Hook(tables::assignment)),
@@ -63,8 +67,8 @@ static SYNTAX: Syntax = Syntax {
         ("string", Role::Literal("string")),
         ("number", Role::Literal("number")),
         ("nil", Role::Null),
-        ("type_definition", Role::Hook(expressions::type_definition)),
-        ("cast_expression", Role::Hook(expressions::cast)),
+        ("type_definition", Role::Hook(types::definition)),
+        ("cast_expression", Role::Hook(types::cast)),
     ]],
     hoists: true,
     members_in_scope: false,

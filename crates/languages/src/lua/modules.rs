@@ -4,14 +4,8 @@ use codegraph_extract::{Node, Walker};
 use codegraph_facts::{BindingFlags, Decl, DeclId, EdgeKind, Expr, ExprId, Space};
 use codegraph_resolve::{Files, Source, Target};
 
+use crate::shared::paths;
 use crate::shared::text::unquoted;
-use crate::shared::{packages, paths};
-
-/// Globals are shared by all files.
-pub fn file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    packages::declare(w, "");
-    w.visit(node)
-}
 
 pub fn returning(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let value = w.lower(node.first());

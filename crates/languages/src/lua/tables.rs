@@ -3,7 +3,7 @@
 use codegraph_extract::{Node, Walker};
 use codegraph_facts::{BindingFlags, DeclFlags, DeclId, DeclKind, Expr, ExprId, NodeKind, Space, SymbolFlags};
 
-use super::{expressions, modules};
+use super::{expressions, modules, types};
 use crate::shared::text::is_shouted;
 use crate::shared::{names, packages};
 
@@ -76,6 +76,14 @@ fn holder(w: &mut Walker<'_>, path: Node<'_>) -> Option<Holder> {
 fn held(w: &mut Walker<'_>, table: DeclId) -> Holder {
     let shared = w.decl(table).value;
     Holder { table, scope: if let Expr::Decl(shared) = w.facts.expr(shared) { shared } else { table } }
+}
+
+/// Lets the methods of a class see the fields of the table that its constructor makes.
+pub fn lend_fields(w: &mut Walker<'_>, class: Option<Node<'_>>, object: ExprId) {
+    let class = class.filter(|name| name.is("identifier") && w.in_function()).and_then(|name| holder(w, name));
+    if let Some(class) = class.filter(|class| { w.decl(class.table).bases }.is_empty()) {
+        w.decl(class.table).bases = w.facts.list(&[object]);
+    }
 }
 
 fn add_member(w: &mut Walker<'_>, holder: Holder, decl: DeclId, name: &str, flags: BindingFlags) {
@@ -155,7 +163,7 @@ pub fn assignment(w: &mut Walker<'_>, statement: Node<'_>) -> ExprId {
 
 fn variable(w: &mut Walker<'_>, name: Node<'_>, statement: Node<'_>, value: Option<Node<'_>>, is_local: bool) {
     let written = name.next().filter(|next| !matches!(next.field_name(), "name" | "attribute"));
-    let declared = expressions::written_type(w, written);
+    let declared = types::written(w, written);
     if w.in_function() || w.is_local(name, Space::TERM) {
         let value = w.lower(value);
         let value = w.both(&[value, declared]);

@@ -21,12 +21,19 @@ fn protocol(w: &mut Walker<'_>, name: Node<'_>) -> ExprId {
     names::mention(w, name, value)
 }
 
+fn is_plain_c(member: &Node<'_>) -> bool {
+    let inner = member.first().filter(|_| member.is("implementation_definition")).unwrap_or(*member);
+    matches!(inner.kind(), "function_definition" | "declaration" | "type_definition")
+}
+
 /// Only the first `@interface` defines the class. A category and an implementation add to it.
 pub fn interface(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(name) = node.first().filter(|name| name.is("identifier")).or(node.child("identifier")) else {
         return w.visit(node);
     };
     let is_protocol = node.is("protocol_declaration");
+    // What is written in C belongs to the file, wherever it stands.
+    w.lower_each(node.children().filter(is_plain_c));
     let contents = |w: &mut Walker<'_>, adopter: Option<ExprId>| {
         w.in_heading(|w| {
             node.field("superclass").inspect(|&base| {
@@ -54,7 +61,7 @@ pub fn interface(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         let is_heading = |child: &Node<'_>| {
             matches!(child.kind(), "identifier" | "parameterized_arguments" | "protocol_reference_list")
         };
-        w.lower_each(node.children().filter(|child| !is_heading(child)));
+        w.lower_each(node.children().filter(|child| !is_heading(child) && !is_plain_c(child)));
     };
     if !is_protocol && (node.is("class_implementation") || node.field("superclass").is_none()) {
         let class = w.name(name, Space::TYPE);

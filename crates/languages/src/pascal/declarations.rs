@@ -11,6 +11,7 @@ use crate::shared::functions::Parameter;
 
 /// A unit that is named later hides those before it.
 pub fn unit(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
+    node.child("moduleName").inspect(|&name| _ = w.define(NodeKind::Module, name, name));
     let clauses = node
         .children()
         .flat_map(|section| [section].into_iter().chain(section.children()))

@@ -171,7 +171,11 @@ pub fn written(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 fn type_name(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     match (node.kind(), node.field("entity").or(node.field("operand"))) {
         ("identifier", _) => w.name(node, Space::TYPE),
-        ("typerefDot", _) => named(w, node),
+        ("typerefDot", _) => {
+            let (owner, name) = node.text().rsplit_once('.').unwrap_or_default();
+            let owner = w.local(&unit_alias(owner), Space::TYPE).unwrap_or_else(|| w.peek(owner, Space::TYPE));
+            w.member_at(owner, name, node.range().end - name.len(), Space::TYPE)
+        }
         (_, Some(generic)) => {
             let generic = type_name(w, generic);
             let arguments: Vec<ExprId> = node.items("args").map(|written| type_name(w, written)).collect();

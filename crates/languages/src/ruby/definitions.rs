@@ -14,11 +14,6 @@ pub const SELF: &str = "self";
 /// An alias that is set after a bare `private` or `protected`.
 const ACCESS: [&str; 2] = ["@private", "@protected"];
 
-pub fn file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    packages::declare(w, "");
-    w.visit(node)
-}
-
 pub fn class(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(path) = node.field("name") else { return w.visit(node) };
     let name = path.field("name").unwrap_or(path);

@@ -54,7 +54,7 @@ static SYNTAX: Syntax = Syntax {
     roles: &[&[
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
-        ("program", Role::Hook(definitions::file)),
+        ("program", Role::Hook(packages::global_file)),
         ("class", Role::Hook(definitions::class)),
         ("module", Role::Hook(definitions::class)),
         ("singleton_class", Role::Field("body")),

@@ -7,4 +7,8 @@ pub mod functions;
 pub mod names;
 pub mod packages;
 pub mod paths;
+pub mod scanning;
 pub mod text;
+
+/// The library of a language whose types are not followed.
+pub static NO_LIBRARY: codegraph_resolve::Library = codegraph_resolve::Library::new("type Object");

@@ -3,6 +3,8 @@
 use codegraph_extract::{Callee, Node, Walker};
 use codegraph_facts::{Decl, DeclId, DeclKind, EdgeKind, Expr, ExprId, Space};
 
+use super::text::unquoted;
+
 /// A name before a dot may be a variable or a type.
 pub const OBJECT: Space = Space::VALUE.union(Space::TYPE);
 /// A name that is called may be a function or a type.
@@ -124,4 +126,12 @@ pub fn mark_before(w: &Walker<'_>, node: Node<'_>) -> Option<char> {
 
 pub fn mark_after(w: &Walker<'_>, node: Node<'_>) -> Option<char> {
     w.source().get(node.range().end..)?.trim_ascii_start().chars().next()
+}
+
+/// Records an import of what a string names, and gives that module.
+pub fn import(w: &mut Walker<'_>, literal: Node<'_>) -> ExprId {
+    let specifier = unquoted(literal.text());
+    let (module, name) = (w.module(specifier), w.facts.intern(specifier));
+    w.refer_at(EdgeKind::Imports, name, literal.range().start, module);
+    module
 }

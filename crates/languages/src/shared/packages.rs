@@ -1,7 +1,7 @@
 //! Scopes that any file may add to: namespaces, and types that are written in parts.
 
-use codegraph_extract::Walker;
-use codegraph_facts::{BindingFlags, Decl, DeclFlags, DeclId, DeclKind, Expr, Space};
+use codegraph_extract::{Node, Walker};
+use codegraph_facts::{BindingFlags, Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, Space};
 use codegraph_resolve::{Files, Target};
 
 /// Makes the file's own scope a part of a package.
@@ -10,6 +10,12 @@ pub fn declare(w: &mut Walker<'_>, name: &str) {
     let file = w.decl(DeclId::FILE);
     file.set_kind(DeclKind::Namespace);
     file.name = name;
+}
+
+/// Lowers a file all of whose definitions every other file sees.
+pub fn global_file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
+    declare(w, "");
+    w.visit(node)
 }
 
 /// Opens a package inside the current scope. It has no symbol.

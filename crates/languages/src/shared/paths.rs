@@ -72,3 +72,11 @@ pub fn beside<'a>(files: &mut dyn Files<'a>, from: Source<'a>, relative: &str) -
 pub fn target(found: Option<Source<'_>>) -> Target<'_> {
     found.map_or(Target::Foreign, Target::File)
 }
+
+/// A script's path to another starts with something that is computed, so its literal end must do.
+pub fn sourced<'a>(files: &mut dyn Files<'a>, from: Source<'a>, written: &str) -> Target<'a> {
+    let written = written.replace('\\', "/");
+    let computed = written.rfind(['$', ')', '}']).map(|at| written[at..].split_once('/').map_or("", |(_, rest)| rest));
+    let path = computed.unwrap_or(&written);
+    target(beside(files, from, path).or_else(|| by_ending(files, from, path.trim_start_matches(['.', '/']))))
+}

@@ -4,7 +4,6 @@ use codegraph_extract::{Node, Walker};
 use codegraph_facts::{BindingFlags, DeclId, EdgeKind, ExprId, FactsBuilder, Space};
 use codegraph_resolve::{Files, Source, Target};
 
-use crate::shared::text::unquoted;
 use crate::shared::{names, paths};
 
 pub const REMAPPINGS: &str = "remappings.txt";
@@ -12,8 +11,7 @@ pub const REMAPPINGS: &str = "remappings.txt";
 /// What a file imports, its own importers see too.
 pub fn directive(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(path) = node.field("source") else { return ExprId::UNKNOWN };
-    let (module, text) = (w.module(unquoted(path.text())), w.facts.intern(unquoted(path.text())));
-    w.refer_at(EdgeKind::Imports, text, path.range().start, module);
+    let module = names::import(w, path);
     for name in node.fields("import_name") {
         let (value, alias) = (
             w.implied_member(module, name.text(), Space::ANY),

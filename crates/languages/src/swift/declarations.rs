@@ -6,13 +6,8 @@ use codegraph_facts::{
 };
 
 use super::{patterns, types};
+use crate::shared::definitions;
 use crate::shared::functions::Parameter;
-use crate::shared::{definitions, packages};
-
-pub fn file(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    packages::declare(w, "");
-    w.visit(node)
-}
 
 fn modifiers(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.child("modifiers").into_iter().flat_map(Node::children)

@@ -10,7 +10,7 @@ use codegraph_facts::Expr;
 use codegraph_resolve::{Library, Members, Overloads, Rules};
 
 use crate::language::{Language, Reader, linked};
-use crate::shared::{names, text};
+use crate::shared::{names, packages, text};
 
 pub static SWIFT: Language = Language {
     id: "swift",
@@ -38,7 +38,7 @@ static SYNTAX: Syntax = Syntax {
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
         ("multiline_comment", Role::Comment),
-        ("source_file", Role::Hook(declarations::file)),
+        ("source_file", Role::Hook(packages::global_file)),
         ("import_declaration", Role::Skip),
         ("directive", Role::Skip),
         ("modifiers", Role::Skip),

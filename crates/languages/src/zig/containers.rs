@@ -2,9 +2,10 @@
 
 use codegraph_extract::{Arity, Node, Walker};
 use codegraph_facts::{
-    BindingFlags, DeclFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility,
+    BindingFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space, SymbolFlags, Visibility,
 };
 
+use super::METHOD;
 use crate::shared::text::unquoted;
 use crate::shared::{definitions, functions, names};
 
@@ -103,28 +104,20 @@ pub fn function(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
                     value
                 }
             };
-            // `value.method()` passes the first one, and a call's arguments start after it.
-            if parameter.before().next().is_none() && is_receiver(w, name, written) {
-                w.flag(decl, DeclFlags::RECEIVER);
-            } else {
-                w.parameter(value, Arity::Optional);
-            }
+            w.parameter(value, Arity::Optional);
         }
         let result = w.lower_type(node.field("type").filter(|written| written.text() != "type"));
         w.result(result);
         w.lower(node.field("body"));
         functions::finish(w, ExprId::UNKNOWN);
     });
+    // Called on a value, it takes one argument less.
+    let mut method = *w.decl(decl);
+    let rest: Vec<ExprId> = w.facts.items(method.params).skip(1).collect();
+    method.params = w.facts.list(&rest);
+    let method = w.facts.declare(method);
+    w.bind_decl(method, METHOD);
     ExprId::UNKNOWN
-}
-
-/// Whether a first parameter is of the type around its function.
-fn is_receiver(w: &Walker<'_>, name: Option<Node<'_>>, written: Option<Node<'_>>) -> bool {
-    let named = written.map_or("", |written| written.text().trim_start_matches('*').trim_start_matches("const "));
-    let is_self = matches!(named, "Self" | "@This()") || name.is_some_and(|name| name.text() == "self");
-    w.scopes()
-        .nth(1)
-        .is_some_and(|(_, owner)| owner.kind() == DeclKind::Type && (is_self || w.facts.text(owner.name) == named))
 }
 
 pub fn test(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {

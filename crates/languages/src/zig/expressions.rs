@@ -3,9 +3,11 @@
 use codegraph_extract::{Node, Walker};
 use codegraph_facts::{DeclId, EdgeKind, Expr, ExprId, Space};
 
-use super::MEMBER;
+use super::{MEMBER, METHOD};
 use crate::shared::names;
-use crate::shared::text::unquoted;
+
+/// Each link of a chain of calls looks back to its start.
+const MAX_PATH: usize = 16;
 
 /// `.name` without an object is a member of the type that is expected.
 fn owner(w: &mut Walker<'_>, path: Node<'_>, whole: Node<'_>) -> ExprId {
@@ -44,21 +46,27 @@ pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         w.callee_with(Some(function).filter(|name| name.is("identifier")), |w| match function.field("member") {
             Some(name) => {
                 let owner = owner(w, function, node);
-                w.member(owner, name, MEMBER)
+                let first = if is_value(w, function.field("object")) { METHOD } else { Space::TYPE };
+                let value = names::member(w, owner, name.text(), first, MEMBER);
+                names::mention(w, name, value)
             }
             None => w.lower(function),
         });
     w.call(callee, arguments)
 }
 
+/// Whether an object is a value and not a type or a file, judged by where its path starts and by its letter case.
+fn is_value(w: &mut Walker<'_>, object: Option<Node<'_>>) -> bool {
+    let start = std::iter::successors(object, |part| part.first()).take(MAX_PATH).last();
+    let last = object.map(|object| object.field("member").unwrap_or(object).text());
+    last.is_some_and(|name| !name.starts_with(char::is_uppercase))
+        && start.is_some_and(|name| w.is_local(name, Space::VALUE))
+}
+
 pub fn builtin(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let mut arguments = node.child("arguments").into_iter().flat_map(Node::children);
     match (node.first().map_or("", Node::text), arguments.next()) {
-        ("@import", Some(path)) => {
-            let (module, name) = (w.module(unquoted(path.text())), w.facts.intern(unquoted(path.text())));
-            w.refer_at(EdgeKind::Imports, name, path.range().start, module);
-            module
-        }
+        ("@import", Some(path)) => names::import(w, path),
         ("@This", _) => w.add(Expr::Decl(names::nearest_type(w).unwrap_or(DeclId::FILE))),
         ("@as", written) => {
             let declared = w.lower_type(written);

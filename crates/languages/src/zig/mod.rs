@@ -96,3 +96,5 @@ static SYNTAX: Syntax = Syntax {
 
 /// A field is reached only through a value, so a bare name never means one.
 const MEMBER: Space = Space::ANY.union(Space::FIELD);
+/// Where a function is bound as a method of its first parameter's type.
+const METHOD: Space = Space::EXPORT;

@@ -34,7 +34,7 @@ impl<'a> Evaluator<'a> {
             matches!(found.def.kind(), DeclKind::Type | DeclKind::Module)
                 && found.def.outer() == def.outer()
                 && (found.def.kind() != def.kind()
-                    || found.def.is(DeclFlags::INTERFACE)
+                    || found.def.is(DeclFlags::INTERFACE) && def.file.rules.overloads == crate::Overloads::FirstFit
                     || def.kind() == DeclKind::Module)
         };
         let merged: Candidates<'a> = all[1..].iter().filter(merges).copied().collect();

@@ -58,7 +58,10 @@ impl<'a> Evaluator<'a> {
             (_, Value::Null) => Some(UNDECIDED + 1),
             (Value::Instance(..), Value::Decls([function, ..])) | (Value::Decls(_), Value::Decls([function, ..])) => {
                 match self.signature_of(wanted) {
-                    Some(signature) => Some(self.function_fit(signature, *function)).flatten(),
+                    // A function type suits a closure better than an interface that it can stand for.
+                    Some(signature) => self
+                        .function_fit(signature, *function)
+                        .map(|fit| fit - Fit::from(wanted.decls().is_empty() && !self.rules.prototypes)),
                     None => {
                         matches!(wanted, Value::Instance(def, _) if def.is(DeclFlags::INTERFACE)).then_some(CONVERTED)
                     }
@@ -105,6 +108,15 @@ impl<'a> Evaluator<'a> {
                 lent.map(|fit| fit - 1)
                     .or(may_be.then_some(CONVERTED))
                     .or_else(|| self.conversion(wanted, given, converts, fuel))
+            }
+            (Value::Instance(def, _), Value::Opaque(name, _))
+                if self.rules.extends_foreign && def.is(DeclFlags::INTERFACE) =>
+            {
+                let adopts = self.extensions_named(Name::new(name)).iter().any(|extension| {
+                    let adopted = self.values(extension.def.file, extension.def.decl().bases);
+                    adopted.into_iter().any(|base| self.upcast(base, def).is_some())
+                });
+                Some(if adopts { SUBTYPE } else { CONVERTED })
             }
             (Value::Instance(def, _), Value::Opaque(name, _)) => {
                 let may_be = !def.in_project() && (name.is_empty() || def.is(DeclFlags::INTERFACE) || wants_any);

@@ -188,7 +188,7 @@ for (index, &ancestor) in order.iter().enumerate() {
         })
     }
 
-    fn own_members(&mut self, holder: Value<'a>, name: Name<'a>, space: Space, found: &mut Candidates<'a>) {
+    pub(super) fn own_members(&mut self, holder: Value<'a>, name: Name<'a>, space: Space, found: &mut Candidates<'a>) {
         let Value::Instance(def, _) = holder else { return };
         let start = found.len();
         self.members_in(def, holder, name, space, found);

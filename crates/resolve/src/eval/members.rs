@@ -33,15 +33,12 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Value<'a> {
-        let ancestors = if matches!(supertypes, Value::Both(_)) && self.rules.overloads == crate::Overloads::FirstFit {
-            self.ancestors(owner)
-        } else {
-            &[]
-        };
-        let first = ancestors
-            .iter()
-            .copied()
-            .find(|ancestor| matches!(ancestor, Value::Instance(def, _) if self.bindings(*def, name).next().is_some()));
+        let ancestors = if matches!(supertypes, Value::Both(_)) { self.ancestors(owner) } else { &[] };
+        let first = ancestors.iter().copied().find(|&ancestor| {
+            let mut own = Candidates::new();
+            self.own_members(ancestor, name, space, &mut own);
+            !own.is_empty()
+        });
         self.member_as(first.unwrap_or(supertypes), Value::Param(Param::receiver(owner)), name, space)
     }
 

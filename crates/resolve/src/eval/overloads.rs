@@ -98,14 +98,33 @@ impl<'a> Evaluator<'a> {
         }
         let scores: SmallVec<[Option<Fit>; 8]> = fitting.iter().map(|&found| self.score(found, arguments)).collect();
         let best = scores.iter().copied().max().flatten();
-        let tied: Candidates<'a> =
+        let mut tied: Candidates<'a> =
             fitting.iter().zip(scores).filter(|pair| pair.1 == best).map(|pair| *pair.0).collect();
+        self.drop_roundabout(&mut tied, arguments);
         let first = tied
             .iter()
             .copied()
             .find(|found| found.def.is(DeclFlags::CONST) == arguments.is_constant)
             .unwrap_or(tied[0]);
         (first, best.is_some() && tied.iter().all(|&other| self.same_parameters(first, other)))
+    }
+
+    /// Of overloads that take the arguments as the same types, keeps those that leave the fewest parameters out.
+    fn drop_roundabout(&mut self, tied: &mut Candidates<'a>, arguments: Arguments<'a>) {
+        let cost = |found: &Found<'a>| {
+            (found.def.is(DeclFlags::VARIADIC), found.def.file.facts.list(found.def.decl().params).len())
+        };
+        let Some(plainest) = tied.iter().copied().min_by_key(cost) else { return };
+        let own = arguments.placed(plainest).unwrap_or_default();
+        tied.retain(|other| {
+            let is_alike = |(own, theirs): (&(usize, _), (usize, _))| {
+                let wanted = self.parameter(plainest, own.0);
+                let takes_any = matches!(wanted, Value::Param(_)) && self.upper_bound(wanted).is_unknown();
+                takes_any && other.def.is(DeclFlags::VARIADIC) || same_erased(wanted, self.parameter(*other, theirs.0))
+            };
+            cost(other) == cost(&plainest)
+                || !own.iter().zip(arguments.placed(*other).unwrap_or_default()).all(is_alike)
+        });
     }
 
     /// Whether two methods implement traits for one type, so that only what is left out of the facts tells them apart.
@@ -169,10 +188,10 @@ impl<'a> Evaluator<'a> {
             let spread = || given.parts().first().copied().filter(|_| is_variadic);
             let fit = self.fit(wanted, given).or_else(|| self.fit(wanted, spread()?))?;
             total += fit;
-            let takes_any = matches!(wanted, Value::Param(_)) && self.upper_bound(wanted).is_unknown();
+            let takes_any =
+                self.is_root(wanted) || matches!(wanted, Value::Param(_)) && self.upper_bound(wanted).is_unknown();
             is_sure &= fit > UNDECIDED
-                || takes_any
-                || self.is_root(wanted) && !matches!(given, Value::Unknown | Value::Foreign(_) | Value::Opaque("", _))
+                || takes_any && !matches!(given, Value::Unknown | Value::Foreign(_) | Value::Opaque("", _))
                 || self.rules.overloads != Overloads::BestInherited;
         }
         // A variadic overload is the last resort, and among equals one that is not generic comes first.

@@ -120,7 +120,7 @@ impl<'a> Evaluator<'a> {
     fn settle_call(&mut self, file: &'a File<'a>, call: Expr, named: Value<'a>, outcome: &mut Outcome) {
         // Calling a variable or a field is a use of it, whatever it holds.
         let holders = named.each().filter_map(|one| one.decls().first()).map(|found| found.def);
-        for holder in holders.filter(|def| def.kind() == DeclKind::Variable || def.is(DeclFlags::GETTER)) {
+        for holder in holders.filter(|def| is_holder(*def)) {
             outcome.add(holder, if self.rules.variables_are_called { EdgeKind::Calls } else { EdgeKind::References });
         }
         let is_held = !outcome.targets.is_empty();
@@ -179,4 +179,11 @@ impl<'a> Evaluator<'a> {
             _ => value,
         }
     }
+}
+
+/// Whether a name that is called stands for a value: a variable, a property or an object.
+fn is_holder(def: Def<'_>) -> bool {
+    def.kind() == DeclKind::Variable
+        || def.is(DeclFlags::GETTER)
+        || def.kind() == DeclKind::Type && def.is(DeclFlags::LITERAL)
 }
