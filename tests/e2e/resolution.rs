@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::harness::{Project, fixtures};
 
-const COMMENTS: [&str; 6] = ["// => ", "# => ", "-- => ", "% => ", "' => ", "*> => "];
+const COMMENTS: [&str; 6] = ["// => ", "# => ", " -- => ", "% => ", " ' => ", "*> => "];
 
 struct Graph {
     nodes: HashMap<String, Value>,
@@ -71,7 +71,8 @@ fn kind_and_target(item: &str) -> (&str, &str) {
 
 fn names(item: &str, node: &Value) -> bool {
     let (item, parameters) = item.split_at(item.find('(').unwrap_or(item.len()));
-    let (file, name) = item.split_once(':').filter(|(file, _)| file.contains('.')).unwrap_or(("", item));
+    let (file, name) =
+        item.split_once(':').filter(|(file, name)| file.contains('.') && !name.starts_with(':')).unwrap_or(("", item));
     node["qualifiedName"] == name
         && text(node, "filePath").ends_with(file)
         && text(node, "signature").contains(parameters)

@@ -40,9 +40,10 @@ pub fn member(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
                 let (own, added) =
                     (w.implied_member(value, name.text(), OBJECT), names::extending(w, value, name.text()));
                 let getter = w.implied_member(value, &getter_name(name.text()), Space::FUNCTION);
-                let (property, got) = (names::or(w, own, added), w.unary(Expr::Read, getter));
-                let property = names::or(w, property, got);
-                names::mention(w, name, property)
+                let property = names::or(w, own, added);
+                let property = names::or(w, property, getter);
+                let read = w.unary(Expr::Read, property);
+                names::mention(w, name, read)
             }
             None if suffix.is("indexing_suffix") => {
                 w.lower(suffix);

@@ -28,6 +28,7 @@ pub fn class(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         Some((owner, _)) => {
             w.symbol_of(decl).qualifier = w.facts.intern(path.field("scope").map_or("", Node::text));
             packages::bind_in_parts(w, owner, decl, Space::TYPE);
+            imply(w, owner);
         }
         None => w.bind_decl(decl, Space::TYPE),
     }
@@ -51,6 +52,23 @@ pub fn class(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         w.lower(node.field("body"));
     });
     ExprId::UNKNOWN
+}
+
+/// A module that qualifies a class exists, though an autoloader may make it and no file may define it.
+fn imply(w: &mut Walker<'_>, full_name: &str) {
+    let ends = full_name.match_indices('.').map(|(at, _)| at).chain([full_name.len()]).take(8);
+    for path in ends.map(|end| &full_name[..end]) {
+        let (owner, name) = path.rsplit_once('.').unwrap_or(("", path));
+        let text = w.facts.intern(name);
+        let module = w.hidden(DeclKind::Type, text);
+        packages::make_partial(w, module, path);
+        if owner.is_empty() {
+            let value = w.add(Expr::Decl(module));
+            w.facts.bind(DeclId::FILE, text, value, Space::TYPE, BindingFlags::WEAK);
+        } else {
+            packages::bind_in_parts(w, owner, module, Space::TYPE);
+        }
+    }
 }
 
 /// A path that starts with the name of a module around it starts there, and any other in the innermost.

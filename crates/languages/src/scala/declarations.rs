@@ -38,8 +38,8 @@ pub fn import(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         Some(match owner {
             // The import would otherwise mean itself.
             None if part.text() == last.text() => w.module(part.text()),
-            None => names::free(w, part.text(), Space::VALUE, Space::TYPE),
-            Some(owner) => names::member(w, owner, part.text(), Space::VALUE, Space::TYPE),
+            None => w.peek(part.text(), names::OBJECT),
+            Some(owner) => w.implied_member(owner, part.text(), names::OBJECT),
         })
     });
     let owner = owner.unwrap_or_default();
@@ -80,12 +80,9 @@ pub fn class(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         let is_apply = |member: Node<'_>| member.field("name").is_some_and(|name| name.text() == "apply");
         w.bind_decl(decl, if node.items("body").any(is_apply) { Space::TERM } else { Space::VALUE });
     } else {
-        w.bind_decl(decl, Space::TYPE);
-        // Calling a class's name makes one, unless its companion says what that means.
+        // Calling a class's name makes one. Wherever its companion can be meant too, that comes first.
         let (text, class) = (w.decl(decl).name, w.add(Expr::Decl(decl)));
-        if kind == NodeKind::Class {
-            w.bind(text, class, Space::FUNCTION, BindingFlags::WEAK);
-        }
+        w.bind(text, class, if kind == NodeKind::Class { names::CALLED } else { Space::TYPE }, BindingFlags::WEAK);
     }
     let first = w.within(decl, |w| {
         w.in_heading(|w| generics(w, node));

@@ -21,7 +21,9 @@ impl<'a> Evaluator<'a> {
         let Some(shared) = self.shared_by_parts(def) else { return def };
         let main = self.ask(Question::MainPart(Realm::package(self.rules, shared)), |this| {
             let parts = this.package_member(shared, Name::new(Decl::PART), Space::TYPE).map_or(&[][..], Value::decls);
-            let rank = |def: Def<'a>| (!is_named_after(def), def.file.is_unlikely, def.file.path.len());
+            let rank = |def: Def<'a>| {
+                (def.symbol().is_none(), !is_named_after(def), def.file.is_unlikely, def.file.path.len())
+            };
             parts.iter().min_by_key(|part| rank(part.def)).map_or(Value::Unknown, |&part| this.single(part))
         });
         main.decls().first().map_or(def, |main| main.def)
