@@ -9,7 +9,7 @@ use codegraph_facts::{BindingFlags, DeclId, Expr, ExprId, NodeKind, Space, Symbo
 use super::markup::{Holes, Piece, Tag, keeping, pieces};
 use super::template::{Flavour, Template};
 use crate::language::{Language, Reader, linked};
-use crate::typescript::{self, CODE, RULES, SYNTAX, TYPES, UNTYPED_CODE};
+use crate::typescript::{self, AUTO_IMPORT, CODE, RULES, SYNTAX, TYPES, UNTYPED_CODE};
 
 pub static SVELTE: Language = typed("svelte", &["svelte"], &SVELTE_SYNTAX, None);
 pub static VUE: Language = typed("vue", &["vue"], &VUE_SYNTAX, Some(with_jsx));
@@ -127,7 +127,24 @@ fn component(w: &mut Walker<'_>, root: Node<'_>, flavour: Flavour) -> ExprId {
     w.mark(component, SymbolFlags::EXPORTED, true);
     let value = w.add(Expr::Decl(component));
     w.bind_in(DeclId::FILE, "default", value, Space::EXPORT, BindingFlags::empty());
-    w.on_behalf_of(component, |w| lower(w, root, flavour))
+    w.on_behalf_of(component, |w| lower(w, root, flavour));
+    if flavour == Flavour::Vue {
+        allow_auto_imports(w);
+    }
+    ExprId::UNKNOWN
+}
+
+/// Lets a name that nothing else gives a meaning be one of the composables that Nuxt imports by itself.
+fn allow_auto_imports(w: &mut Walker<'_>) {
+    for index in 0..w.facts.references.len() {
+        let written = w.facts.references[index].expr;
+        let named = if let Expr::Call(callee, _) = w.facts.expr(written) { callee } else { written };
+        if let own @ Expr::Name(name, _, Space::TERM) = w.facts.expr(named) {
+            let module = w.module(&[AUTO_IMPORT, w.facts.text(name)].concat());
+            let either = Expr::Or(w.facts.add(own), w.add(Expr::Member(module, name, Space::TERM)));
+            w.facts.replace(named, either);
+        }
+    }
 }
 
 fn lower(w: &mut Walker<'_>, root: Node<'_>, flavour: Flavour) -> ExprId {

@@ -19,7 +19,7 @@ use crate::language::{Language, Reader, linked};
 use crate::shared::text;
 pub use expressions::object;
 pub use gaps::close as close_gaps;
-pub use modules::GLOBAL_COMPONENT;
+pub use modules::{AUTO_IMPORT, GLOBAL_COMPONENT};
 
 pub static TYPESCRIPT: Language = Language {
     id: "typescript",

@@ -3,7 +3,7 @@
 //! This follows TypeScript and Node, with two differences, as the project is seen without its build or its
 //! `node_modules`: a workspace's packages are found by name, and a path into build output leads to its source.
 
-use codegraph_facts::Facts;
+use codegraph_facts::{DeclId, Facts, Space};
 use codegraph_resolve::{Files, Source, Target};
 
 use super::manifests::{EXPORTS, IMPORTS, PATHS};
@@ -17,9 +17,15 @@ const MAX_CONFIGS: usize = 16;
 
 /// Goes before the name of a Vue component that is used without an import.
 pub const GLOBAL_COMPONENT: &str = "component ";
+/// Goes before a name that Nuxt may import by itself.
+pub const AUTO_IMPORT: &str = "auto ";
 
 pub fn labels(path: &str, facts: Facts<'_>, label: &mut dyn FnMut(&str)) {
     facts.setting("name").into_iter().for_each(&mut *label);
+    if path.split('/').any(|folder| matches!(folder, "composables" | "utils" | "stores")) {
+        let exports = facts.bindings(DeclId::FILE).iter().filter(|binding| binding.space == Space::EXPORT);
+        exports.for_each(|export| label(&[AUTO_IMPORT, facts.text(export.name)].concat()));
+    }
     if let Some((_, inner)) = path.strip_suffix(".vue").and_then(|path| path.rsplit_once("components/")) {
         // Nuxt puts the folders before the file's name, as far as that does not start with them.
         let inner = inner.split('.').next().unwrap_or(inner).trim_end_matches("/index");
@@ -44,11 +50,22 @@ pub fn resolve<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str)
     if specifier.starts_with(GLOBAL_COMPONENT) {
         return paths::nearest(from.path(), files.labelled(specifier)).map_or(Target::Foreign, Target::File);
     }
+    if specifier.starts_with(AUTO_IMPORT) {
+        let found = paths::nearest(from.path(), files.labelled(specifier));
+        let is_nuxt = |package: Source<'_>| crate::pages::uses(package, "nuxt");
+        return found
+            .filter(|_| package_around(files, from).is_some_and(is_nuxt))
+            .map_or(Target::Foreign, Target::File);
+    }
     let found = through_config(files, from, specifier).or_else(|| through_package(files, from, specifier));
     let found = found.or_else(|| through_usual_alias(files, from, specifier));
     // No package can have such a name, so it is an alias that a bundler's settings define.
     let is_alias = specifier.starts_with(['~', '#', '$', '/']) || specifier.starts_with("@/");
     found.map_or(if is_alias { Target::Unknown } else { Target::Foreign }, Target::File)
+}
+
+fn package_around<'a>(files: &mut dyn Files<'a>, from: Source<'a>) -> Option<Source<'a>> {
+    folders(from.path()).find_map(|around| files.file(&child(around, "package.json")))
 }
 
 /// The aliases that SvelteKit, Vue's tools and Nuxt define in generated settings, which are not checked in.
@@ -60,7 +77,7 @@ fn through_usual_alias<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifie
         "@@" | "~~" => &[""],
         _ => return None,
     };
-    let package = folders(from.path()).find(|around| files.file(&child(around, "package.json")).is_some())?;
+    let package = folder(package_around(files, from)?.path());
     roots.iter().find_map(|root| file_or_index(files, &join(&join(package, root)?, inner)?))
 }
 
@@ -157,7 +174,7 @@ fn package_named<'a, 's>(
 
 fn through_package<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str) -> Option<Source<'a>> {
     if specifier.starts_with('#') {
-        let package = folders(from.path()).find_map(|around| files.file(&child(around, "package.json")))?;
+        let package = package_around(files, from)?;
         return mapped(package, IMPORTS, specifier).iter().find_map(|target| source_of(files, package, target));
     }
     let (package, inner) = package_named(files, from, specifier)?;

@@ -67,6 +67,10 @@ pub(crate) fn note_frameworks(manifest: &serde_json::Value, facts: &mut FactsBui
     }
 }
 
+pub(crate) fn uses(manifest: codegraph_resolve::Source<'_>, package: &str) -> bool {
+    manifest.each_setting(USES).any(|used| used == package)
+}
+
 /// A quick test that no file with such a route fails.
 pub fn may_be_page(path: &str) -> bool {
     let ending = path.rsplit('.').next().unwrap_or_default();
