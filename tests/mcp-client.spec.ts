@@ -25,6 +25,14 @@ const CALLS: Record<string, [args: Record<string, unknown>, answer: string]> = {
   dead: [{ exported: true }, "refund"],
   diff: [{}, "round_cents"],
   export: [{}, '"type":"node"'],
+  definition: [{ file: "shop/cart.py", line: 10, column: 26 }, "shop/till.py:7"],
+  references: [{ file: "shop/till.py", line: 7, column: 8 }, "shop/cart.py:10"],
+  signature: [{ file: "shop/cart.py", line: 10, column: 34 }, "def settle(self, amount)"],
+  type: [{ file: "shop/cart.py", line: 10, column: 21 }, "Till"],
+  rename: [{ symbol: "settle", newName: "pay" }, "+        return self.till.pay(amount)"],
+  extract: [{ file: "pay/refund.py", startLine: 2, endLine: 2, newName: "undo" }, "+def undo(anything):"],
+  inline: [{ symbol: "round_cents" }, "round(amount, 3))"],
+  move: [{ symbol: "Gateway", targetFile: "pay/bank.py" }, "+from pay.bank import Gateway"],
   routes: [{}, "0 routes"],
   remember: [{ text: "settle never retries" }, "Kept note 1"],
   notes: [{}, "never retries"],
@@ -64,7 +72,8 @@ for (const [mode, revision] of [
     const names = [
       ...native(cwd, "reference")
         .toString()
-        .matchAll(/MCP tool `codegraph_(\w+)`/g),
+        // `online.spec.ts` calls the others, against its mock services.
+        .matchAll(/MCP tool `codegraph_(\w+)`, in the group `(?!online)/g),
     ].map((match) => match[1]);
 
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });

@@ -9,6 +9,8 @@ mod hooks;
 mod install;
 mod mcp;
 mod memory;
+mod navigate;
+mod refactor;
 mod resolution;
 mod routes;
 mod storage;

@@ -54,6 +54,10 @@ impl Indexed for Native {
         Ok(self.0.index_all()?)
     }
 
+    fn enrich(&self, rulings: Vec<codegraph_projects::Rulings>) -> Result<()> {
+        Ok(self.0.enrich(rulings)?)
+    }
+
     fn watch(&self) {
         self.0.watch();
     }

@@ -16,6 +16,8 @@ use crate::{Event, session};
 
 const TOKENS: usize = 640;
 const MAX_SYMBOLS: usize = 8;
+/// Further down, some symbol shares words with any prompt.
+const MAX_TESTED: usize = 3;
 const MAX_NEIGHBOURS: usize = 3;
 
 /// Anything shorter is a reply, or says too little to search for.
@@ -56,7 +58,7 @@ fn context(view: &View, prompt: &str) -> Option<String> {
     ranked.retain(|it| it.score > best - 2.0 * weights.spread || it.reason >= Reason::Named);
     ranked.sort_by_key(|it| it.reason < Reason::Named);
     ranked.truncate(MAX_SYMBOLS);
-    if !ranked.iter().any(|it| is_strong(view, &question, it)) {
+    if !ranked.iter().take(MAX_TESTED).any(|it| is_strong(view, &question, it)) {
         return None;
     }
     let mut block = Block::new(TOKENS, "Code that may bear on this request. codegraph_explore gives its source.");
@@ -77,7 +79,7 @@ fn is_strong(view: &View, question: &Question<'_>, candidate: &Ranked) -> bool {
         || candidate.reason == Reason::Message && shared >= 3
         || question.files.iter().any(|file| file.0 == view.node(candidate.id).file)
         || in_name >= 2
-        || in_name == 1 && (shared >= 3 || shared == 2 && asked <= 3)
+        || in_name == 1 && question.covers(view.name(candidate.id)) > 0.0 && (shared >= 3 || shared == 2 && asked <= 3)
 }
 
 fn describe(view: &View, id: NodeId) -> String {

@@ -141,6 +141,13 @@ impl Index {
         self.commit(update, progress)
     }
 
+    /// Lets a compiler's rulings stand in each of these files, until it changes.
+    pub fn enrich(&mut self, rulings: Vec<crate::Rulings>) -> Result<Report, Error> {
+        let mut update = self.begin(rulings.len())?;
+        update.rulings = rulings;
+        self.commit(update, &|_| {})
+    }
+
     /// Makes the next sync compare every file's content.
     pub fn forget_stamps(&mut self) {
         self.updates += std::mem::take(&mut self.survey).revision;

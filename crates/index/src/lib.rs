@@ -39,5 +39,5 @@ pub use layer::{FORMAT, LayerId, WholeFacts};
 pub use limits::*;
 pub use scan::{Rules, Sifted, is_secret};
 pub use skip::Skip;
-pub use update::{Extraction, Update, content_hash};
+pub use update::{Extraction, Ruling, Rulings, Update, content_hash};
 pub use view::{Counts, Edge, File, Node, NodeId, Possible, Posting, Receiver, Route, Statistics, View};

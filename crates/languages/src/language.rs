@@ -120,6 +120,14 @@ impl Language {
         Some(grammar)
     }
 
+    /// The parser's own tree, for tools that edit source. `None` unless a grammar is linked.
+    pub fn parse(&self, text: &str) -> Option<tree_sitter::Tree> {
+        let Reader::Source { syntax, linked, .. } = self.reader else { return None };
+        let mut parser = tree_sitter::Parser::new();
+        parser.set_language(&linked()?).ok()?;
+        parser.parse(syntax.prepare.and_then(|prepare| prepare(text)).as_deref().unwrap_or(text), None)
+    }
+
     /// The bytes of a file's facts, for [`Facts::read`](codegraph_facts::Facts::read).
     pub fn extract(&self, content: &[u8]) -> Result<Vec<u8>, Refusal> {
         let language = self.dialect(content);

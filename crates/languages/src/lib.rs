@@ -121,3 +121,13 @@ pub fn resolve(
 ) {
     codegraph_resolve::resolve(world, &|file| language_of(file).rules, depth, files, done);
 }
+
+/// The type of one of a file's expressions as text, and the symbols that the text names.
+pub fn type_of(
+    world: &dyn World,
+    language_of: &dyn Fn(FileId) -> &'static Language,
+    file: FileId,
+    expr: codegraph_facts::ExprId,
+) -> Option<(String, Vec<codegraph_facts::SymbolRef>)> {
+    codegraph_resolve::type_of(world, &|file| language_of(file).rules, file, expr)
+}

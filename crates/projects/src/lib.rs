@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-pub use codegraph_index::{Phase, Progress, Report};
+pub use codegraph_index::{Phase, Progress, Report, Rulings};
 use codegraph_tools::{Project, Request, Tool};
 pub use saved::Saved;
 
@@ -51,6 +51,11 @@ pub trait Indexed: Send + Sync {
     fn sync(&self) -> Result<Report>;
 
     fn rebuild(&self) -> Result<Report>;
+
+    /// Lets a compiler's rulings overrule the resolver.
+    fn enrich(&self, _: Vec<Rulings>) -> Result<()> {
+        bail!("only a folder that the native command has indexed can be enriched")
+    }
 
     /// Prepares for many questions, by following file events where the host has them.
     fn watch(&self) {}

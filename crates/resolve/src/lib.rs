@@ -6,6 +6,7 @@
 mod bridges;
 mod changes;
 mod eval;
+mod inspect;
 mod keys;
 mod library;
 mod link;
@@ -21,6 +22,7 @@ use codegraph_facts::FileId;
 pub use bridges::Natives;
 pub use changes::changed_keys;
 pub use eval::{INCLUDE, shared_folders};
+pub use inspect::type_of;
 pub use keys::published_keys;
 pub use library::Library;
 pub use lookup::{Files, Source};

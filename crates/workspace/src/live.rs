@@ -126,6 +126,12 @@ impl Live {
         }
     }
 
+    pub fn enrich(&self, rulings: Vec<codegraph_index::Rulings>) -> Result<(), Error> {
+        self.refresh(Doubt::Watcher)?;
+        self.current().as_mut().map(|current| current.index.enrich(rulings)).transpose()?;
+        self.save()
+    }
+
     pub fn save(&self) -> Result<(), Error> {
         let _saving = lock(&self.saving);
         let (parts, version) = match &*self.current() {

@@ -112,6 +112,11 @@ impl Workspace {
         self.refresh_and_save(Doubt::Watcher)
     }
 
+    /// Lets a compiler's rulings stand in each of these files until it changes, or until the index is rebuilt.
+    pub fn enrich(&self, rulings: Vec<codegraph_index::Rulings>) -> Result<(), Error> {
+        self.live.enrich(rulings)
+    }
+
     /// Answers from a view that is no older than the files.
     ///
     /// `answer` runs again if it met damage or a file that changed meanwhile. One that cannot be repeated, because it

@@ -77,6 +77,13 @@ pub fn seaweedfs(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
+/// What the tests of the online tools run, and watch them with.
+pub fn network_tools(sh: &Shell) -> Result<()> {
+    let missing =
+        [("curl", "curl"), ("strace", "strace"), ("pip3", "python3-pip")].into_iter().filter(|it| !runs(sh, it.0));
+    system_packages(sh, &missing.map(|it| it.1).collect::<Vec<_>>())
+}
+
 /// Installs the npm packages of the lock file, unless they are there already.
 pub fn node_modules(sh: &Shell) -> Result<()> {
     if !runs(sh, "npm") {

@@ -8,6 +8,7 @@ use crate::{build_wasm, dist, pi, reference, setup, target_dir};
 pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     setup::chromium(sh)?;
+    setup::network_tools(sh)?;
     setup::seaweedfs(sh)?;
     build_wasm(sh)?;
     cmd!(sh, "npm run --silent lint").run()?;

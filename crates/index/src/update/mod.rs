@@ -1,5 +1,6 @@
 //! Turns changed files into a new layer. A first index is the same thing, with no layers below.
 
+mod compiled;
 mod extraction;
 mod merge;
 mod numbering;
@@ -16,9 +17,11 @@ use codegraph_languages::{Key, changed_keys, published_keys};
 use crate::layer::{Contents, Layer, LayerWriter, Packed, Record, Source, pack};
 use crate::view::Notes;
 use crate::{Error, File, Host, Phase, Progress, Report, Rules, Skip, Statistics, View, parallel};
+pub use compiled::{Ruling, Rulings};
 pub use extraction::{Extraction, content_hash};
 pub use merge::{merge, needs_fold, small_layers};
 use world::Draft;
+pub(crate) use world::type_of;
 
 /// Files a job, where a file takes a fraction of a millisecond.
 const BATCH: usize = 8;
@@ -31,6 +34,7 @@ pub struct Update {
     changes: BTreeMap<String, Change>,
     pub(crate) warnings: Option<Vec<String>>,
     pub(crate) deprioritize: Option<Vec<String>>,
+    pub(crate) rulings: Vec<Rulings>,
 }
 
 enum Change {
@@ -79,6 +83,7 @@ impl Update {
             changes: BTreeMap::new(),
             warnings: None,
             deprioritize: None,
+            rulings: Vec::new(),
         })
     }
 
@@ -112,18 +117,21 @@ impl Update {
         depth: u32,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<(Option<Layer>, Arc<Notes>, Report), Error> {
-        let Self { mut writer, mut changes, warnings, deprioritize } = self;
+        let Self { mut writer, mut changes, warnings, deprioritize, rulings } = self;
         pages::add_routes(old, &mut changes, &mut writer)?;
-        let notes = revise_notes(&old.notes, &changes, warnings, deprioritize);
+        let mut notes = revise_notes(&old.notes, &changes, warnings, deprioritize);
+        let ruled = compiled::record(old, &mut notes, rulings);
         let (mut contents, mut report) = place(old, changes);
-        if contents.records.is_empty() && contents.removed.is_empty() {
+        if contents.records.is_empty() && contents.removed.is_empty() && ruled.is_empty() {
             return Ok((None, notes, report));
         }
         let (host, written) = (&*old.host, writer.written()?);
         let mut stale = numbering::number(old, &mut contents, written);
         stale.extend(readers_of_changes(old, &contents, written));
 
-        let draft = Draft::new(old, &contents, written);
+        stale.extend(ruled);
+
+        let draft = Draft::new(old, &contents, written, &notes);
         let files = draft.files_to_resolve(stale);
         report.files_resolved = files.len();
         contents.resolved = draft.resolve(&files, depth, progress);
@@ -143,6 +151,9 @@ fn revise_notes(
 ) -> Arc<Notes> {
     let mut notes = Arc::clone(old);
     for (path, change) in changes {
+        if old.compiled.contains_key(path) {
+            Arc::make_mut(&mut notes).compiled.remove(path);
+        }
         match (change, old.skipped.get(path)) {
             (Change::Skip(reason), known) if known != Some(reason) => {
                 Arc::make_mut(&mut notes).skipped.insert(path.clone(), reason.clone());

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::layer::{Contents, Record, Resolved, ResolvedRow, key_of, pack_site};
 use crate::parallel::{self, Queue};
-use crate::{Phase, Progress, Receiver, View, WholeFacts};
+use crate::view::Notes;
+use crate::{NodeId, Phase, Progress, Receiver, View, WholeFacts};
 
 /// Neighbours look up the same things, and each thread remembers its own look-ups.
 const NEIGHBOURS: usize = 16;
@@ -29,6 +30,7 @@ pub struct Draft<'a> {
     old: &'a View,
     contents: &'a Contents,
     written: &'a [u8],
+    notes: &'a Notes,
     /// By file.
     fates: Vec<Fate>,
     /// Where each key starts among the published rows.
@@ -52,7 +54,7 @@ enum Fate {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(old: &'a View, contents: &'a Contents, written: &'a [u8]) -> Self {
+    pub fn new(old: &'a View, contents: &'a Contents, written: &'a [u8], notes: &'a Notes) -> Self {
         let mut fates = vec![Fate::Kept; contents.file_bound as usize];
         contents.removed.iter().for_each(|file| fates[file.index()] = Fate::Removed);
         for (place, record) in contents.records.iter().enumerate() {
@@ -60,7 +62,7 @@ impl<'a> Draft<'a> {
         }
         let first_publisher =
             contents.published.iter().enumerate().rev().map(|(place, row)| (row[0], place as u32)).collect();
-        Self { old, contents, written, fates, first_publisher }
+        Self { old, contents, written, notes, fates, first_publisher }
     }
 
     /// The changed files and those of `stale` that remain.
@@ -87,7 +89,12 @@ impl<'a> Draft<'a> {
                     &|file| self.language(file),
                     depth,
                     &mut some,
-                    &mut |file, resolution| {
+                    &mut |file, mut resolution| {
+                        if let Some(rulings) = self.notes.compiled.get(world.path(file)) {
+                            super::compiled::overrule(&mut resolution, file, world.facts(file), rulings, |id| {
+                                self.symbol_with(id)
+                            });
+                        }
                         let current = self.record_resolution(file, world.facts(file), &resolution, &resolved);
                         progress(Progress { phase: Phase::Resolving, current, total: files.len() });
                     },
@@ -139,6 +146,16 @@ impl<'a> Draft<'a> {
         targets.filter_map(|((wire, target), rank)| Some([file.0, wire.0, rank, self.number(target)?])).collect()
     }
 
+    /// The symbol that had a public id before this update, if it is still there.
+    fn symbol_with(&self, public_id: &str) -> Option<SymbolRef> {
+        let node = self.old.node(self.old.by_public_id(public_id)?);
+        let symbol = match self.record(node.file) {
+            Some(record) => SymbolId::at(record.numbers.iter().position(|&id| id == node.id)?),
+            None => self.is_kept(node.file).then_some(node.symbol)?,
+        };
+        Some(SymbolRef { file: node.file, symbol })
+    }
+
     fn number(&self, SymbolRef { file, symbol }: SymbolRef) -> Option<u32> {
         let id = match self.record(file) {
             Some(record) => record.numbers.get(symbol.index()).copied(),
@@ -162,6 +179,16 @@ impl<'a> Draft<'a> {
             _ => None,
         }
     }
+}
+
+/// Evaluates one expression in an index as it is.
+pub fn type_of(view: &View, file: FileId, expr: codegraph_facts::ExprId) -> Option<(String, Vec<NodeId>)> {
+    let contents = Contents { file_bound: view.file_bound() as u32, ..Contents::default() };
+    let draft = Draft::new(view, &contents, &[], &view.notes);
+    let world =
+        Reading { draft: &draft, unpacked: draft.fates.iter().map(|_| OnceCell::new()).collect(), size: Cell::new(0) };
+    let (text, symbols) = codegraph_languages::type_of(&world, &|file| draft.language(file), file, expr)?;
+    Some((text, symbols.into_iter().map(|it| view.node_id(it.file, it.symbol)).collect()))
 }
 
 impl Reading<'_> {

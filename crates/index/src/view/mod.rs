@@ -1,6 +1,7 @@
 //! The index at one moment: its layers, read as one.
 
 mod edges;
+mod edited;
 mod files;
 mod requests;
 mod routes;
@@ -54,6 +55,8 @@ pub(crate) struct Notes {
     pub skipped: BTreeMap<String, Skip>,
     pub warnings: Vec<String>,
     pub deprioritize: Vec<String>,
+    /// By path.
+    pub compiled: BTreeMap<String, Vec<crate::Ruling>>,
     #[serde(skip)]
     pub deprioritized: OnceLock<Gitignore>,
 }

@@ -43,7 +43,7 @@ pub fn subscript(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let indexes = w.lower_each(node.fields("subscript"));
     if index.is_some_and(|index| index.is("slice")) {
         value
-    } else if last_name(node).starts_with(char::is_uppercase)
+    } else if last_name(node).trim_start_matches('_').starts_with(char::is_uppercase)
         || matches!(last_name(node), "list" | "dict" | "set" | "type")
     {
         w.group(|list| Expr::Apply(value, list), &indexes)

@@ -13,7 +13,7 @@ pub static TOOL: Tool = Tool {
     name: "export",
     command: "export",
     group: "export",
-    description: "Write the graph for other programs: all of it as JSON Lines, SQLite or a snapshot, or a diagram as \
+    description: "Write the graph for other programs: all of it as JSON Lines, SQLite, SCIP or a snapshot, or a diagram as \
                   DOT or Mermaid.",
     listed: false,
     read_only: true,
@@ -28,6 +28,7 @@ choice!(
         Mermaid = "mermaid",
         Sqlite = "sqlite",
         Snapshot = "snapshot",
+        Scip = "scip",
     }
 );
 
@@ -79,6 +80,7 @@ fn answer(call: &mut Call<'_>) -> Result<(), Error> {
         Format::Snapshot => {
             deliver(call, &arguments, |out| view.save(out).map_err(|error| Error::Failed(error.to_string())))
         }
+        Format::Scip => Err(Error::Argument("`format` cannot be scip here: only the native command has it".to_owned())),
         _ => Err(Error::Argument("`format` cannot be sqlite here: only the native command has SQLite".to_owned())),
     }
 }
@@ -91,7 +93,7 @@ pub fn check(call: &Call<'_>, arguments: &Arguments) -> Result<(), Error> {
         _ if arguments.symbol.is_some() || arguments.folder.is_some() => {
             return refuse("`symbol` and `folder` need the format dot or mermaid");
         }
-        Format::Sqlite | Format::Snapshot if call.request.caller == Caller::Remote => {
+        Format::Sqlite | Format::Snapshot | Format::Scip if call.request.caller == Caller::Remote => {
             return refuse("`format` must be jsonl, dot or mermaid here, since the answer is text");
         }
         _ => {}

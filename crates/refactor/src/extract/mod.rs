@@ -1,0 +1,166 @@
+//! `extract`: some statements become a function, and a call of it takes their place.
+
+mod flow;
+mod javascript;
+mod python;
+
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
+
+use codegraph_facts::FileId;
+use codegraph_index::View;
+use codegraph_navigate::{ancestors, children, descendants};
+use tree_sitter::Node;
+
+use crate::change::{Change, Draft};
+use crate::rename::check_name;
+use crate::script::{self, Script, has_token, holds, is_function};
+use crate::verify::{Strictness, verify};
+use crate::{Result, refuse};
+use flow::Flow;
+
+/// The chosen statements.
+struct Selection<'a> {
+    script: &'a Script<'a>,
+    statements: Vec<Node<'a>>,
+    /// Their whole lines.
+    lines: Range<usize>,
+    function: Node<'a>,
+    /// All their nodes, but for those inside other functions.
+    own_nodes: Vec<Node<'a>>,
+}
+
+const LOOPS: [&str; 4] = ["for_statement", "for_in_statement", "while_statement", "do_statement"];
+
+pub fn extract(view: &View, file: FileId, lines: RangeInclusive<u32>, name: &str) -> Result<Change> {
+    let document = script::open(view, file)?;
+    let script = Script::new(&document)?;
+    check_name(view, file, name)?;
+    if let Some(taken) = script.uses.iter().find(|it| it.name == name) {
+        refuse!("`{name}` is used already, at {}", document.location(taken.node.start_byte()));
+    }
+    let selection = Selection::new(&script, lines)?;
+    selection.check_jumps()?;
+    let (flow, mut draft) = (Flow::of(&selection)?, Draft::default());
+    // A method could override or hide a member of any class that is related to its own.
+    let may_be_method = view.named(name).is_empty() && document.places_of(name).next().is_none();
+    let write = if script.is_python { python::write } else { javascript::write };
+    write(&selection, &flow, name, may_be_method, &mut draft)?;
+    let change = draft.finish(view)?;
+    verify(view, &change, &[], &BTreeSet::new(), Strictness::Moved)?;
+    Ok(change)
+}
+
+impl<'a> Selection<'a> {
+    fn new(script: &'a Script<'a>, numbers: RangeInclusive<u32>) -> Result<Self> {
+        let (document, first, last) = (script.document, *numbers.start(), *numbers.end());
+        let lines = document.line(first).start..script.past_line(document.line(last).end);
+        let is_block =
+            |node: Node<'_>| matches!(node.kind(), "block" | "statement_block" | "switch_case" | "switch_default");
+        let is_chosen = |node: &Node<'_>| {
+            holds(&lines, *node) && node.is_named() && node.kind() != "comment" && node.parent().is_some_and(is_block)
+        };
+        let start = descendants(script.root, |node| node.end_byte() > lines.start).into_iter().find(is_chosen);
+        let statements: Vec<_> =
+            start.and_then(|it| it.parent()).map(children).into_iter().flatten().filter(is_chosen).collect();
+        let function = start
+            .and_then(|start| ancestors(start).skip(1).find(|it| is_function(*it) || it.kind().starts_with("class")));
+        let is_left_out = |leaf: &Node<'_>| {
+            let is_code =
+                leaf.child_count() == 0 && !matches!(leaf.kind(), "comment" | ";") && !leaf.byte_range().is_empty();
+            is_code
+                && leaf.start_byte() < lines.end
+                && leaf.end_byte() > lines.start
+                && !statements.iter().any(|it| holds(&it.byte_range(), *leaf))
+        };
+        let is_whole = first <= last
+            && !descendants(script.root, |node| node.end_byte() > lines.start && node.start_byte() < lines.end)
+                .iter()
+                .any(is_left_out);
+        let Some(function) = function.filter(|&it| is_whole && is_function(it)) else {
+            refuse!("lines {first} to {last} are not whole statements of one block inside a function");
+        };
+        let is_own = |node: Node<'_>| !is_function(node);
+        let own_nodes =
+            statements.iter().flat_map(|&it| if is_own(it) { descendants(it, is_own) } else { vec![it] }).collect();
+        Ok(Self { script, statements, lines, function, own_nodes })
+    }
+
+    fn has(&self, kind: &str) -> bool {
+        self.own_nodes.iter().any(|node| node.kind() == kind)
+    }
+
+    fn holds(&self, node: Node<'_>) -> bool {
+        holds(&self.lines, node)
+    }
+
+    fn at(&self, node: Node<'_>) -> String {
+        self.script.document.location(node.start_byte())
+    }
+
+    /// The nodes around the statements, inside their function.
+    fn surroundings(&self) -> impl Iterator<Item = Node<'a>> {
+        let function = self.function;
+        ancestors(self.statements[0]).skip(1).take_while(move |&it| it != function)
+    }
+
+    fn is_async(&self) -> bool {
+        self.has("await") || self.has("async") && self.script.is_python
+    }
+
+    /// Whether nothing of the function can run after the statements.
+    fn is_final(&self) -> bool {
+        let last = self.statements[self.statements.len() - 1];
+        let body = self.function.child_by_field_name("body");
+        flow::always_leaves(last) || body.is_some_and(|body| children(body).last() == Some(&last))
+    }
+
+    fn check_jumps(&self) -> Result<()> {
+        for &node in &self.own_nodes {
+            let is_caught =
+                |kinds: &[&str]| ancestors(node).take_while(|&it| self.holds(it)).any(|it| kinds.contains(&it.kind()));
+            match node.kind() {
+                "yield" | "yield_expression" => {
+                    refuse!("the `yield` at {} cannot move to another function", self.at(node))
+                }
+                "return_statement" if !self.is_final() => {
+                    refuse!("the `return` at {} leaves the function on some paths only", self.at(node))
+                }
+                "break_statement" if node.named_child_count() == 0 && is_caught(&["switch_statement"]) => {}
+                "break_statement" | "continue_statement"
+                    if node.named_child_count() > 0 && !is_caught(&["labeled_statement"]) || !is_caught(&LOOPS) =>
+                {
+                    refuse!("the jump at {} leaves the lines", self.at(node))
+                }
+                "global_statement" | "nonlocal_statement" | "delete_statement"
+                    if node.kind() != "delete_statement"
+                        || children(node).iter().any(|it| it.kind() != "subscript" && it.kind() != "attribute") =>
+                {
+                    refuse!("the statement at {} changes what a name of the function means", self.at(node))
+                }
+                _ => {}
+            }
+        }
+        let is_reflective = |name| matches!(name, "locals" | "vars" | "eval" | "exec" | "arguments");
+        if let Some(it) =
+            self.script.uses_in(self.function.byte_range()).iter().find(|it| {
+                it.scope.is_none() && is_reflective(it.name) && (it.name != "arguments" || self.holds(it.node))
+            })
+        {
+            refuse!("`{}` at {} can reach any variable of the function", it.name, self.at(it.node));
+        }
+        if self.is_async() && !has_token(self.function, "async") {
+            refuse!("the lines wait, and their function is not asynchronous");
+        }
+        Ok(())
+    }
+
+    /// One level of indentation.
+    fn step(&self) -> &'a str {
+        let first = self.function.child_by_field_name("body").and_then(|body| children(body).first().copied());
+        let outer = &self.script.document.text[self.script.document.line_around(self.function.start_byte())];
+        let outer = &outer[..outer.len() - outer.trim_start().len()];
+        let step = first.and_then(|it| self.script.margin(it).strip_prefix(outer));
+        step.filter(|step| !step.is_empty() && step.trim().is_empty()).unwrap_or("    ")
+    }
+}

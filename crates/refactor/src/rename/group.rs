@@ -1,0 +1,316 @@
+//! The definitions that change their name together, and the reasons why they may not.
+
+use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
+use codegraph_index::{NodeId, View};
+use codegraph_navigate::{Document, Meaning, ancestors, is_word_char, mentions, related};
+use codegraph_query::lookup::is_package_level;
+use codegraph_query::relations::{is_inheritance, overridden, owner, subtypes, supertypes};
+use codegraph_query::role::family;
+use codegraph_query::{Role, paths};
+use codegraph_tools::text::{located, signature};
+
+use super::names::{is_in, is_protocol, is_test_name};
+use crate::{Result, refuse};
+
+/// Decorators and supertypes that do nothing with a name.
+const INERT: &str = "property staticmethod classmethod abstractmethod cached_property contextmanager asynccontextmanager \
+    wraps lru_cache cache overload dataclass final total_ordering setter getter deleter runtime_checkable object ABC \
+    Generic Protocol Exception ValueError RuntimeError TypeError Error Deprecated SuppressWarnings Override FunctionalInterface";
+
+/// Derives that write a member's name into data, or read it from there.
+const NAMING_DERIVES: [&str; 9] =
+    ["Serialize", "Deserialize", "Parser", "Args", "Subcommand", "ValueEnum", "EnumString", "FromRow", "Builder"];
+
+pub struct Group<'v> {
+    pub view: &'v View,
+    pub ids: Vec<NodeId>,
+    pub name: &'v str,
+    pub family: &'static str,
+    /// It is reached through a type or a value.
+    pub is_member: bool,
+}
+
+impl<'v> Group<'v> {
+    pub fn of(view: &'v View, id: NodeId) -> Result<Self> {
+        let (node, name) = (view.node(id), view.name(id));
+        if matches!(node.kind, NodeKind::File | NodeKind::Module | NodeKind::Route) {
+            refuse!("{} is a {}, whose name is also a path", located(view, id), node.kind);
+        }
+        let is_member = owner(view, id).is_some() && !node.flags.contains(SymbolFlags::CONSTRUCTOR)
+            || matches!(node.kind, NodeKind::Method | NodeKind::Field | NodeKind::Property)
+                && !node.flags.contains(SymbolFlags::CONSTRUCTOR);
+        let mut group = Self { view, ids: related(view, id), name, family: family(view, node.file), is_member };
+        let namesakes = view.named(name);
+        while let Some(&joined) = namesakes
+            .iter()
+            .find(|&&it| !group.ids.contains(&it) && group.ids.iter().any(|&id| group.must_follow(id, it)))
+        {
+            for id in related(view, joined) {
+                group.ids.extend((!group.ids.contains(&id)).then_some(id));
+            }
+        }
+        Ok(group)
+    }
+
+    /// Whether a namesake is tied to a symbol by something that has no `overrides` edge.
+    fn must_follow(&self, id: NodeId, other: NodeId) -> bool {
+        let view = self.view;
+        match self.family {
+            _ if family(view, view.node(other).file) != self.family => false,
+            // A build constraint chooses among namesakes in a package, and an embedded field is named after its type.
+            "go" => {
+                let symbol = view.symbol(other);
+                let is_embedding = |edge: codegraph_index::Edge| {
+                    (edge.file, edge.line, edge.column) == (view.node(other).file, symbol.name_line, symbol.name_column)
+                        && edge.kind != EdgeKind::Overrides
+                };
+                self.shares_scope(id, other) || view.node(id).kind.is_type() && view.incoming(id).any(is_embedding)
+            }
+            "csharp" if [id, other].iter().all(|&it| signature(view, it, 200).contains("partial ")) => {
+                view.qualified_name(id) == view.qualified_name(other)
+            }
+            // A trait's constants and types.
+            "rust" => {
+                !view.node(id).kind.is_callable()
+                    && view.node(id).kind == view.node(other).kind
+                    && self.shares_hierarchy(id, other)
+            }
+            "c" => {
+                self.shares_hierarchy(id, other)
+                    || view.node(id).file == view.node(other).file && self.shares_scope(id, other)
+            }
+            _ => self.shares_hierarchy(id, other) || self.shares_scope(id, other),
+        }
+    }
+
+    fn shares_hierarchy(&self, id: NodeId, other: NodeId) -> bool {
+        let (Some(own), Some(others)) = (owner(self.view, id), owner(self.view, other)) else { return false };
+        // Two supertypes of one class meet in it.
+        let below = subtypes(self.view, own).into_iter().chain([own]);
+        let mut meeting = below.filter(|&it| it == own || self.family != "rust");
+        meeting.any(|it| it == others || supertypes(self.view, it).contains(&others))
+            || supertypes(self.view, others).contains(&own)
+    }
+
+    fn shares_scope(&self, id: NodeId, other: NodeId) -> bool {
+        let view = self.view;
+        let (path, other_path) = (view.path(view.node(id).file), view.path(view.node(other).file));
+        match (owner(view, id), owner(view, other)) {
+            (None, None)
+                if matches!(self.family, "go" | "java")
+                    && is_package_level(view, id)
+                    && is_package_level(view, other) =>
+            {
+                paths::folder(path) == paths::folder(other_path)
+            }
+            (None, None)
+                if self.family == "python" && path.trim_end_matches('i') == other_path.trim_end_matches('i') =>
+            {
+                view.parent(id).map(|it| view.facts(view.node(it).file).qualified_name(view.node(it).symbol))
+                    == view.parent(other).map(|it| view.facts(view.node(it).file).qualified_name(view.node(it).symbol))
+            }
+            (None, None) => view.parent(id) == view.parent(other),
+            (own, others) => own == others,
+        }
+    }
+
+    /// Refuses a name that is taken, and a symbol that something outside the project knows by its name.
+    pub fn check(&self, new_name: &str) -> Result<()> {
+        let (view, name) = (self.view, self.name);
+        if name == new_name {
+            refuse!("it has that name already");
+        }
+        let is_special = |name: &str| {
+            name.starts_with("__") && name.ends_with("__")
+                || name == "main"
+                || self.family == "go" && name == "init"
+                || name == "constructor"
+        };
+        if let Some(special) = [name, new_name].into_iter().find(|name| is_special(name)) {
+            refuse!("the language gives `{special}` a meaning of its own");
+        }
+        let is_implicit = |&id: &NodeId| {
+            view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR)
+                && self.ids.iter().all(|&it| !view.node(it).kind.is_type())
+                || self.family != "python"
+                    && signature(view, id, 200).split(name).next().is_some_and(|head| head.contains("operator "))
+        };
+        if !name.chars().all(|c| is_word_char(c) || "$#".contains(c))
+            || self.family == "php" && name.starts_with("__")
+            || self.ids.iter().any(is_implicit)
+        {
+            refuse!("the language gives `{name}` a meaning of its own");
+        }
+        if self.family == "python" && self.is_member && name.starts_with("__") != new_name.starts_with("__") {
+            refuse!("a name that starts with two underscores is private to its class, so both or neither must");
+        }
+        for &id in &self.ids {
+            let (node, here) = (view.node(id), located(view, id));
+            if node.flags.contains(SymbolFlags::OVERRIDE)
+                && overridden(view, id).is_empty()
+                && self.ids.iter().all(|&it| !self.declares(it))
+            {
+                refuse!("{here} implements something outside the project, which fixes its name");
+            }
+            if Role::of(view, id) == Role::Test
+                && (node.kind.is_callable() || node.kind.is_type())
+                && is_test_name(self.family, name) != is_test_name(self.family, new_name)
+            {
+                refuse!("the test runner goes by the start of the name of {here}");
+            }
+            let is_taken = |&other: &NodeId| {
+                family(view, view.node(other).file) == self.family
+                    && (self.shares_scope(id, other) || self.shares_hierarchy(id, other))
+            };
+            if let Some(other) = view.named(new_name).into_iter().find(is_taken) {
+                refuse!("the name is taken by {}", located(view, other));
+            }
+            let folder = paths::folder(view.path(node.file));
+            let hides = self.family == "go"
+                && name.starts_with(char::is_uppercase)
+                && !new_name.starts_with(char::is_uppercase);
+            if hides
+                && (self.is_member
+                    || view.incoming(id).any(|edge| {
+                        paths::folder(view.path(edge.file)) != folder || view.path(edge.file).ends_with("_test.go")
+                    }))
+            {
+                refuse!("other packages could no longer see {here}; start the name with a capital");
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is a trait's own constant or type, which no `overrides` edge leads to.
+    fn declares(&self, id: NodeId) -> bool {
+        owner(self.view, id).is_some_and(|it| self.view.node(it).kind == NodeKind::Trait)
+            && !self.view.node(id).kind.is_callable()
+    }
+
+    /// Why a library may know a definition by its name.
+    pub fn risk(&self, id: NodeId) -> Result<Option<&'static str>> {
+        let (view, node) = (self.view, self.view.node(id));
+        let holder = owner(view, id);
+        let is_private = self.name.starts_with(['_', '#']) && self.family != "python"
+            || self.family == "go" && !self.name.starts_with(char::is_uppercase);
+        let text_of = |id: NodeId| -> Result<String> {
+            let (document, symbol) = (Document::open(view, view.node(id).file)?, view.symbol(id));
+            let above = (1..symbol.name_line).rev().map(|line| document.text[document.line(line)].trim());
+            let attributes = above.take_while(|line| !line.is_empty() && !line.ends_with(['}', ';', '{']));
+            Ok(attributes
+                .filter(|line| !line.starts_with("//"))
+                .chain([&document.text[document.line(symbol.name_line)]])
+                .collect())
+        };
+        Ok(match (self.family, holder) {
+            _ if self.is_defined_elsewhere(id)? => Some("it only declares what is defined outside the project"),
+            _ if self.is_member && is_protocol(self.family, self.name) => {
+                Some("the standard library looks for members of this name")
+            }
+            ("rust", Some(holder)) if !node.kind.is_callable() => {
+                let derives = text_of(holder)?;
+                NAMING_DERIVES
+                    .iter()
+                    .any(|it| derives.contains(it))
+                    .then_some("a derive puts this name into data or code")
+            }
+            ("rust", _) => {
+                let attributes = text_of(id)?;
+                ["no_mangle", "proc_macro", "wasm_bindgen", "pyfunction"]
+                    .iter()
+                    .any(|it| attributes.contains(it))
+                    .then_some("it is exported under its name")
+            }
+            ("go", Some(holder)) if node.kind == NodeKind::Field && !is_private => {
+                let encodes = |document: Document<'_>| {
+                    ["\"encoding/json\"", "\"encoding/xml\"", "template\"", "yaml"]
+                        .iter()
+                        .any(|it| document.text.contains(it))
+                };
+                let mut files: Vec<_> = view.incoming(holder).map(|edge| edge.file).chain([node.file]).collect();
+                files.sort_unstable();
+                files.dedup();
+                let is_encoded = files.into_iter().filter_map(|file| Document::open(view, file).ok()).any(encodes);
+                (is_encoded && !text_of(id)?.contains(":\""))
+                    .then_some("an encoder or a template may go by this field's name")
+            }
+            _ if self.has_foreign(id, |kind| kind == EdgeKind::Decorates)? => {
+                Some("a decorator from outside the project may go by its name")
+            }
+            (_, Some(holder)) if !is_private && self.family != "rust" => {
+                let mut hierarchy = supertypes(view, holder);
+                hierarchy.push(holder);
+                let is_foreign =
+                    |id| self.has_foreign(id, |kind| matches!(kind, EdgeKind::Extends | EdgeKind::Implements));
+                let is_inherited = hierarchy.into_iter().map(is_foreign).collect::<Result<Vec<_>>>()?.contains(&true);
+                let is_test = is_test_name(self.family, self.name);
+                (is_inherited && !is_test)
+                    .then_some("a supertype from outside the project may have a member of this name")
+            }
+            _ => None,
+        })
+    }
+
+    /// As in `declare global`, an `extern` block, or a prototype of a library's function.
+    fn is_defined_elsewhere(&self, id: NodeId) -> Result<bool> {
+        let (view, symbol) = (self.view, self.view.symbol(id));
+        let document = Document::open(view, view.node(id).file)?;
+        let at = document.offset(symbol.name_line, symbol.name_column);
+        let is_ambient =
+            |node| ancestors(node).any(|it| matches!(it.kind(), "ambient_declaration" | "foreign_mod_item"));
+        let is_prototype =
+            |&id: &NodeId| view.symbol(id).is(SymbolFlags::DECLARATION) && !view.symbol(id).is(SymbolFlags::ABSTRACT);
+        let is_native = self.family == "java" && signature(view, id, usize::MAX).contains("native ");
+        Ok(document.node_at(at..at + 1).is_some_and(is_ambient)
+            || document.file.path.ends_with(".d.ts")
+            || is_native
+            || self.family == "c" && self.ids.iter().all(is_prototype))
+    }
+
+    /// Whether a symbol's own head names a decorator or a supertype that the project does not define.
+    fn has_foreign(&self, id: NodeId, picks: fn(EdgeKind) -> bool) -> Result<bool> {
+        let (view, node) = (self.view, self.view.node(id));
+        let whole = view.whole_facts(node.file);
+        let mut heads =
+            whole.facts().references().iter().filter(|it| { it.source } == node.symbol && picks(it.kind())).peekable();
+        if heads.peek().is_none() {
+            return Ok(false);
+        }
+        let document = Document::open(view, node.file)?;
+        let known = mentions(view, &document);
+        Ok(heads.any(|it| {
+            let meaning = known.get(&document.offset(it.line, it.column)).map(|it| &it.meaning);
+            let is_own = matches!(meaning, Some(Meaning::Symbols(_)))
+                && (it.kind() != EdgeKind::Decorates || self.family != "python");
+            !is_own && !is_in(INERT, whole.facts().text(it.name))
+        }))
+    }
+
+    /// Whether an unrelated namesake may stand in for it, in a language whose types go by their shape.
+    pub fn may_stand_in(&self, other: NodeId) -> bool {
+        let view = self.view;
+        let is_class =
+            |id| owner(view, id).is_some_and(|it| matches!(view.node(it).kind, NodeKind::Class | NodeKind::Enum));
+        let is_implemented = |id| owner(view, id).is_some_and(|it| view.outgoing(it).any(|edge| is_inheritance(&edge)));
+        let is_member = matches!(view.node(other).kind, NodeKind::Method | NodeKind::Field | NodeKind::Property);
+        let is_protocol = |id| owner(view, id).is_some_and(|it| signature(view, it, 200).contains("Protocol"));
+        self.is_member
+            && is_member
+            && match self.family {
+                "javascript" => {
+                    !(is_class(other) && (is_implemented(other) || self.ids.iter().all(|&id| is_class(id))))
+                }
+                "python" => is_protocol(other) || self.ids.iter().any(|&id| is_protocol(id)),
+                _ => false,
+            }
+    }
+
+    /// The files of its language that are not indexed, and so could not be searched.
+    pub fn unread_files(&self) -> Vec<String> {
+        let extension = |path: &str| path.rsplit('.').next().map(str::to_owned);
+        let own = extension(self.view.path(self.view.node(self.ids[0]).file));
+        let is_source = |why: &codegraph_index::Skip| !why.to_string().contains("minified");
+        let skipped = self.view.skipped().into_iter().filter(|(path, why)| extension(path) == own && is_source(why));
+        skipped.map(|(path, why)| format!("{path}  (not searched, because {why})")).collect()
+    }
+}

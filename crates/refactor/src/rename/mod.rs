@@ -1,0 +1,101 @@
+//! `rename`. Every place where the old name is written must be accounted for: as the symbol, as something else, or as a
+//! doubt that the user settles.
+
+mod audit;
+mod examples;
+mod group;
+mod names;
+mod text;
+
+use std::collections::BTreeSet;
+
+use codegraph_facts::{FileId, NodeKind};
+use codegraph_index::{NodeId, View};
+use codegraph_navigate::Document;
+use codegraph_query::paths;
+use codegraph_query::source::clip;
+
+use crate::change::{Change, Draft, Piece};
+use crate::verify::{Strictness, files_with, verify};
+use crate::{Result, refuse};
+use audit::{Audit, Verdict};
+use group::Group;
+pub use names::check_name;
+
+/// What the user has ruled on the places that only possibly mean the symbol.
+#[derive(Default)]
+pub struct Doubts {
+    pub rename: bool,
+    /// Those that go the other way, as `path:line`.
+    pub except: Vec<String>,
+}
+
+/// Also gives the doubtful places, each as a line to show.
+pub fn rename(view: &View, id: NodeId, new_name: &str, doubts: &Doubts) -> Result<(Change, Vec<String>)> {
+    let group = Group::of(view, id)?;
+    let (name, home) = (group.name, view.node(id).file);
+    check_name(view, home, new_name)?;
+    group.check(new_name)?;
+
+    let documents = files_with(view, home, &[name, new_name])?;
+    let audit = Audit::new(&group, &documents, new_name);
+    let (mut draft, mut listed, mut settled) = (Draft::default(), Vec::new(), BTreeSet::new());
+    let mut unused: BTreeSet<&String> = doubts.except.iter().collect();
+    for (document, verdicts) in documents.iter().zip(audit.verdicts()?) {
+        for (at, verdict) in verdicts {
+            if let Verdict::Doubt(reason) | Verdict::Risk(reason) = verdict {
+                let (location, line) = (document.location(at), document.text[document.line_around(at)].trim());
+                listed.push(format!("{location}  {}  ({reason})", clip(line, 100)));
+                settled.insert((document.file.id, at));
+                unused.remove(&location);
+                if matches!(verdict, Verdict::Risk(_)) || doubts.rename == doubts.except.contains(&location) {
+                    continue;
+                }
+            }
+            draft.replace(document.file.path, at..at + name.len(), respell(&group, document, at, new_name));
+        }
+    }
+    if let Some(place) = unused.first() {
+        refuse!("{place} is not one of the possible references");
+    }
+    listed.extend(group.unread_files());
+    rename_files(view, &group, new_name, &mut draft)?;
+
+    let change = draft.finish(view)?;
+    // A file may reach the symbol under another spelling.
+    let users = group.ids.iter().flat_map(|&id| view.incoming(id)).map(|edge| edge.file);
+    let others: BTreeSet<FileId> = documents.iter().map(|document| document.file.id).chain(users).collect();
+    verify(view, &change, &Vec::from_iter(others), &settled, Strictness::Renamed)?;
+    Ok((change, listed))
+}
+
+/// A shorthand names both a field and a variable, and only one of them changes.
+fn respell(group: &Group<'_>, document: &Document<'_>, at: usize, new_name: &str) -> Vec<Piece> {
+    let (old, new) = (group.name, Piece { text: new_name.to_owned(), origin: Some((document.file.id, at)) });
+    let Some(node) = document.node_at(at..at + old.len()) else { return vec![new] };
+    let is_export =
+        || node.parent().and_then(|it| it.parent()).is_some_and(|it| document.of(it).starts_with("module.exports"));
+    let is_pattern = matches!(node.kind(), "shorthand_field_identifier" | "shorthand_property_identifier_pattern");
+    let is_value = node.kind() == "shorthand_property_identifier" && !is_export()
+        || node.parent().is_some_and(|parent| parent.kind() == "shorthand_field_initializer");
+    match (is_pattern || is_value, group.is_member) {
+        (true, true) => vec![new, format!(": {old}").into()],
+        (true, false) if is_value => vec![format!("{old}: ").into(), new],
+        _ => vec![new],
+    }
+}
+
+/// Java keeps a top-level type in the file of its name.
+fn rename_files(view: &View, group: &Group<'_>, new_name: &str, draft: &mut Draft) -> Result<()> {
+    for &id in group.ids.iter().filter(|&&id| view.parent(id).is_some_and(|it| !view.node(it).kind.is_type())) {
+        let (node, file) = (view.node(id), view.file(view.node(id).file));
+        if node.kind != NodeKind::Method && paths::file_name(file.path) == format!("{}.java", group.name) {
+            let path = format!("{}{new_name}.java", &file.path[..file.path.len() - paths::file_name(file.path).len()]);
+            if view.file_at(&path).is_some() {
+                refuse!("{path} exists");
+            }
+            draft.rename_file(file.path, path);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! Which names a language allows, and which it gives a meaning of its own.
+
+use codegraph_facts::FileId;
+use codegraph_index::View;
+use codegraph_navigate::is_word_char;
+use codegraph_query::role::family;
+use codegraph_tools::Error;
+
+use crate::Result;
+
+/// Reserved words that a family's grammar takes for names, or does not have. The grammar itself gives the others.
+const RESERVED: [(&str, &str); 5] = [
+    ("python", "None True False"),
+    (
+        "javascript",
+        "this super null true false undefined arguments eval enum package private protected public interface",
+    ),
+    ("rust", "self Self super crate mut abstract become box do final macro override priv typeof unsized virtual"),
+    ("go", "nil true false iota"),
+    ("java", "this super null true false void boolean const goto"),
+];
+
+/// Words that are keywords only in some places, and common as names.
+const CONTEXTUAL: &str = "\
+    get set of from as async type match print exec default raw union module namespace object string number symbol \
+    any open to with record uses provides exports requires init value add remove data block expr ident item literal meta \
+    path pat stmt tt ty vis lifetime new make target using declare global is assert asserts";
+
+/// Members that a language or its standard library looks for by name, without anything saying so in the source.
+const PROTOCOLS: [(&str, &str); 8] = [
+    (
+        "go",
+        "String GoString Format Error Unwrap Is As Len Less Swap Push Pop Read ReadAt ReadByte ReadFrom ReadRune Write \
+         WriteAt WriteByte WriteString WriteTo WriteHeader Header Close Seek Flush Hijack ServeHTTP RoundTrip Scan Value \
+         Set Open Stat Timeout Temporary Lock Unlock Deadline Done Err LogValue MarshalJSON UnmarshalJSON MarshalText \
+         UnmarshalText MarshalBinary UnmarshalBinary MarshalXML UnmarshalXML MarshalYAML UnmarshalYAML",
+    ),
+    ("javascript", "constructor toString toJSON valueOf then next return throw done length handleEvent"),
+    ("python", "read readline readinto write flush close seek tell fileno isatty keys readable writable seekable"),
+    (
+        "java",
+        "toString equals hashCode clone finalize readObject writeObject readResolve writeReplace apply unapply update serialVersionUID",
+    ),
+    (
+        "ruby",
+        "to_s to_str to_a to_ary to_h to_proc inspect each hash call coerce method_missing included extended inherited",
+    ),
+    ("csharp", "Main GetEnumerator MoveNext Current Deconstruct GetAwaiter Dispose"),
+    ("dart", "toJson call"),
+    ("c", "begin end swap value_type iterator const_iterator difference_type reference pointer iterator_category"),
+];
+
+pub fn check_name(view: &View, file: FileId, name: &str) -> Result<()> {
+    let family = family(view, file);
+    let plain = if family == "javascript" { name.replace('$', "_") } else { name.to_owned() };
+    if !plain.chars().all(is_word_char) || plain.starts_with(|c: char| c.is_numeric()) || name == "_" {
+        return Err(Error::Argument("`newName` must be one name, of letters, digits and underscores".to_owned()));
+    }
+    let is_strict = matches!(
+        (family, name),
+        ("rust" | "go", "type") | ("rust", "match" | "as" | "async") | ("go" | "java" | "c", "default")
+    ) || matches!(
+        (family, name),
+        ("python", "from" | "as" | "async" | "with" | "global" | "is" | "assert")
+            | ("java" | "c" | "javascript", "new")
+    ) || matches!((family, name), ("javascript", "default" | "with"));
+    let is_token =
+        || view.file(file).language.parse("").is_some_and(|tree| tree.language().id_for_node_kind(name, false) != 0);
+    if is_strict || is_listed(&RESERVED, family, name) || is_token() && !is_in(CONTEXTUAL, name) {
+        return Err(Error::Argument(format!("`newName` cannot be `{name}`, which is a keyword")));
+    }
+    Ok(())
+}
+
+pub fn is_protocol(family: &str, name: &str) -> bool {
+    is_listed(&PROTOCOLS, family, name)
+}
+
+/// Whether a test runner finds a symbol by this name.
+pub fn is_test_name(family: &str, name: &str) -> bool {
+    let prefixes: &[&str] = if family == "go" { &["Test", "Benchmark", "Example", "Fuzz"] } else { &["test", "Test"] };
+    matches!(family, "go" | "python") && prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Whether a name is spelled as no word is, so that prose which has it means the symbol.
+pub fn is_distinctive(name: &str) -> bool {
+    name.trim_end_matches('_').contains('_')
+        || name.contains(char::is_lowercase) && name.chars().skip(1).any(char::is_uppercase)
+}
+
+fn is_listed(lists: &[(&str, &str)], family: &str, name: &str) -> bool {
+    lists.iter().any(|list| list.0 == family && is_in(list.1, name))
+}
+
+pub fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}

@@ -1,0 +1,168 @@
+//! The old name in a string or a comment.
+
+use codegraph_facts::NodeKind;
+use codegraph_navigate::{Document, Meaning, ancestors, is_word_char, locals};
+use tree_sitter::Node;
+
+use super::audit::{Audit, Verdict};
+use super::examples::Examples;
+use super::names::is_distinctive;
+use crate::script::is_field;
+
+/// Parts of the names of functions that take a member's name as a string, in lower case.
+const REFLECTORS: [&str; 14] = [
+    "attr", "patch", "spy", "stub", "mock", "property", "getter", "caller", "pick", "omit", "reflect", "byname",
+    "send", "invoke",
+];
+
+impl Audit<'_> {
+    pub(super) fn judge_string(
+        &self,
+        document: &Document<'_>,
+        at: usize,
+        node: Node<'_>,
+        is_bound_here: bool,
+    ) -> Option<Verdict> {
+        let group = self.group;
+        let statement = ancestors(node).find(|it| it.kind().ends_with("statement"));
+        let is_docstring = |it: Node<'_>| {
+            it.kind() == "expression_statement" && it.named_child(0).is_some_and(|it| it.kind() == "string")
+        };
+        if group.family == "python" && statement.is_some_and(is_docstring) {
+            return self.judge_prose(document, at, None);
+        }
+        let literal = ancestors(node).take_while(|it| it.kind().contains("string") || *it == node).last()?;
+        if is_field(literal, "source")
+            || literal.parent().is_some_and(|it| matches!(it.kind(), "import_spec" | "preproc_include"))
+        {
+            return None;
+        }
+        let (before, after) =
+            (&document.text[node.start_byte()..at], &document.text[at + group.name.len()..node.end_byte()]);
+        let is_path =
+            |part: &str| part.trim_matches(['"', '\'', '`']).chars().all(|c| is_word_char(c) || ".:".contains(c));
+        let (is_whole, opening) = (is_path(before) && is_path(after), statement.map_or("", |it| document.of(it)));
+        // `TypeVar("T")` and its kin repeat the name that they are assigned to.
+        if is_whole
+            && (opening.starts_with("__all__")
+                || is_bound_here
+                    && opening.starts_with(&format!("{} = ", group.name))
+                    && group.family == "python"
+                    && literal.prev_named_sibling().is_none()
+                    && literal.parent().is_some_and(|it| it.kind() == "argument_list"))
+        {
+            return is_bound_here.then_some(Verdict::Rename);
+        }
+        let is_qualified = (before.len() > 1 || after.len() > 1)
+            && (is_distinctive(group.name) || self.has_module_values() && before.ends_with(['.', ':']));
+        let is_reflected = is_qualified || opening.starts_with("__") || self.is_reflective(document, literal);
+        let is_placeholder =
+            before.ends_with(['{', '.']) && after.starts_with(['}', ':']) && group.family != "javascript"
+                || group.family == "rust" && after.starts_with('$');
+        let is_variable = group.family == "rust"
+            && (group.is_member || locals::binding_of(document, at..at + group.name.len()).is_some())
+            || group.family == "python" && !before.ends_with('.');
+        let is_type = group
+            .ids
+            .iter()
+            .any(|&id| group.view.node(id).kind.is_type() || group.view.node(id).kind == NodeKind::EnumMember);
+        let is_printed =
+            is_type && (is_whole || after.starts_with(['(', '{']) || after.starts_with(" {") || before.ends_with('<'));
+        let is_annotation = !group.is_member
+            && group.family == "python"
+            && ancestors(node).any(|it| it.kind() == "type")
+            && !opening.contains("Literal");
+        (is_whole && is_reflected || is_placeholder && !is_variable || is_printed || is_annotation)
+            .then_some(Verdict::Doubt("a string that may name it"))
+    }
+
+    /// Whether a string stands where it could select a member or a module's name.
+    fn is_reflective(&self, document: &Document<'_>, literal: Node<'_>) -> bool {
+        let group = self.group;
+        let around = || ancestors(literal).skip(1).take(3);
+        let callee = around().find_map(|it| {
+            it.child_by_field_name("function").or(it.child_by_field_name("method")).or(it.child_by_field_name("name"))
+        });
+        let is_passed =
+            callee.is_some_and(|it| REFLECTORS.iter().any(|part| document.of(it).to_lowercase().contains(part)));
+        let parent = literal.parent().map_or("", |it| it.kind());
+        let is_kept = around().nth(1).is_some_and(|it| !matches!(it.kind(), "argument_list" | "comparison_operator"));
+        let is_listed = matches!(parent, "list" | "tuple" | "set" | "array")
+            && is_kept
+            && (document.text.contains("attr(") || group.family == "javascript" && group.is_member);
+        let is_key = is_field(literal, "index")
+            || is_field(literal, "key")
+            || parent == "literal_type"
+            || literal.next_sibling().is_some_and(|it| it.kind() == "in");
+        let is_namespace = parent == "subscript_expression"
+            || document.text.contains("globals()")
+            || document.text.contains("__dict__");
+        is_passed
+            || is_listed
+            || around().any(|it| {
+                it.kind() == "attribute_item"
+                    || it.kind() == "annotation_argument_list"
+                    || it.kind() == "attribute" && group.family != "python"
+            })
+            || group.family == "javascript" && group.is_member && is_key
+            || is_namespace && (is_key || parent == "subscript")
+            || is_distinctive(group.name) && !matches!(group.family, "python" | "javascript" | "rust" | "go")
+    }
+
+    /// Comments follow a name that can mean nothing else. An example in one may be run as a test.
+    pub(super) fn judge_prose(
+        &self,
+        document: &Document<'_>,
+        at: usize,
+        examples: Option<&Examples>,
+    ) -> Option<Verdict> {
+        let (group, view) = (self.group, self.group.view);
+        let (line, end, number) = (document.line_around(at), at + group.name.len(), document.position(at).0);
+        let (before, after) = (&document.text[line.start..at], &document.text[end..line.end]);
+        let example = examples.filter(|it| it.holds(at));
+        match example.and_then(|it| it.mentions.get(&at)) {
+            Some(mention) if mention.targets().iter().any(|id| group.ids.contains(id)) => return Some(Verdict::Rename),
+            Some(mention)
+                if mention.meaning != Meaning::Possible && (mention.is_member || !mention.targets().is_empty()) =>
+            {
+                return None;
+            }
+            _ => {}
+        }
+        let is_link = group.family == "rust"
+            && (after.starts_with("`]") || after.starts_with("()`]"))
+            && match before.rsplit_once("[`") {
+                Some((_, "")) => self.is_unique,
+                Some((_, path)) => {
+                    group.ids.iter().any(|&id| view.qualified_name(id).ends_with(&format!("{path}{}", group.name)))
+                }
+                None => false,
+            };
+        let is_heading = group.family == "go"
+            && before == "// "
+            && group.ids.iter().any(|&id| {
+                let start = view.symbol(id).start_line;
+                view.node(id).file == document.file.id
+                    && number < start
+                    && (number..start).all(|line| document.text[document.line(line)].starts_with("//"))
+            });
+        if self.is_unique && is_distinctive(group.name) && !before.ends_with('/') || is_link || is_heading {
+            return Some(Verdict::Rename);
+        }
+        let is_example = example.is_some()
+            || group.family == "python" && (before.contains(">>>") || before.trim_start().starts_with("..."));
+        let is_qualified = before.ends_with('.') || before.ends_with("::");
+        let fits = if group.is_member {
+            is_qualified || after.starts_with([':', ','])
+        } else {
+            !before.ends_with('.') || group.family == "python"
+        };
+        (is_example && fits).then_some(Verdict::Doubt("an example that may be run as a test"))
+    }
+}
+
+pub fn is_string(node: Node<'_>) -> bool {
+    let is_text =
+        |it: Node<'_>| ["string", "heredoc", "char_literal", "regex"].iter().any(|part| it.kind().contains(part));
+    !node.kind().contains("identifier") && ancestors(node).take(2).any(is_text)
+}

@@ -1,0 +1,335 @@
+//! Reads a file's imports, and writes new ones in its style.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use codegraph_facts::SymbolId;
+use codegraph_index::View;
+use codegraph_navigate::{Document, ancestors, children, descendants};
+use codegraph_query::paths;
+use tree_sitter::Node;
+
+use super::{Script, has_token};
+use crate::change::Draft;
+use crate::{Result, refuse};
+
+/// One name that an import binds, or that a JavaScript module passes on.
+#[derive(Clone)]
+pub struct Import<'a> {
+    pub statement: Node<'a>,
+    /// The part of the statement that is about this name.
+    pub item: Node<'a>,
+    /// As it is written, without quotes.
+    pub module: String,
+    pub what: Imported<'a>,
+    pub local: &'a str,
+    /// It is there only for the type checker.
+    pub is_type: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Imported<'a> {
+    Name(&'a str),
+    Module,
+    Default,
+}
+
+impl<'a> Script<'a> {
+    /// Those inside functions and conditions too.
+    pub fn imports(&self) -> Vec<Import<'a>> {
+        let mut all = Vec::new();
+        for statement in descendants(self.root, |_| self.is_python) {
+            let source = statement.child_by_field_name(if self.is_python { "module_name" } else { "source" });
+            if !matches!(statement.kind(), "import_statement" | "import_from_statement" | "export_statement")
+                || !self.is_python && source.is_none()
+            {
+                continue;
+            }
+            let module = source.map(|it| self.of(it).trim_matches(['"', '\'']));
+            let is_guard = |it: Node<'_>| {
+                it.kind() == "if_statement"
+                    && it.child_by_field_name("condition").is_some_and(|it| self.of(it).ends_with("TYPE_CHECKING"))
+            };
+            let is_type =
+                has_token(statement, "type") || statement.parent().and_then(|it| it.parent()).is_some_and(is_guard);
+            for item in
+                descendants(statement, |it| matches!(it.kind(), "import_clause" | "named_imports" | "export_clause"))
+            {
+                let name = self.of(item.child_by_field_name("name").unwrap_or(item));
+                let alias = item.child_by_field_name("alias").map(|it| self.of(it));
+                let (what, local) = match item.kind() {
+                    _ if Some(item) == source => continue,
+                    "dotted_name" | "aliased_import" if module.is_none() => {
+                        (Imported::Module, alias.unwrap_or(name.split('.').next().unwrap_or(name)))
+                    }
+                    "dotted_name" | "aliased_import" | "import_specifier" | "export_specifier" => {
+                        (Imported::Name(name), alias.unwrap_or(name))
+                    }
+                    "namespace_import" => (Imported::Module, children(item).first().map_or("", |it| self.of(*it))),
+                    "identifier" => (Imported::Default, name),
+                    _ => continue,
+                };
+                let (module, is_type) = (module.unwrap_or(name).to_owned(), is_type || has_token(item, "type"));
+                all.push(Import { statement, item, module, what, local, is_type });
+            }
+        }
+        all
+    }
+
+    /// The import that binds a name for the whole file, if that is all that binds it.
+    pub fn import_of(&self, name: &str) -> Vec<Import<'a>> {
+        let (bindings, imports): (Vec<_>, _) = (self.bindings(name).collect(), self.imports());
+        let own: Vec<_> = imports
+            .into_iter()
+            .filter(|it| bindings.iter().any(|bound| super::holds(&it.item.byte_range(), bound.node)))
+            .collect();
+        let is_plain = |it: &Import<'_>| it.statement.parent() == Some(self.root) || it.is_type;
+        // A name that a condition chooses is taken from the file that makes the choice.
+        if own.len() == bindings.len() && own.iter().all(is_plain) { own } else { Vec::new() }
+    }
+
+    /// What to cut for some imports to go. A statement goes with its last one.
+    pub fn cut_imports(&self, going: &[Import<'a>], is_replaced: bool, draft: &mut Draft) -> Result<()> {
+        let all = self.imports();
+        let is_going = |it: &Import<'_>| going.iter().any(|other| other.item == it.item);
+        for same in all.chunk_by(|a, b| a.statement == b.statement).filter(|same| same.iter().any(is_going)) {
+            let statement = same[0].statement;
+            if same.iter().all(is_going) {
+                let (start, block) = (
+                    self.document.line_around(statement.start_byte()).start,
+                    statement.parent().filter(|&it| it != self.root),
+                );
+                let is_emptied = block.is_some_and(|block| {
+                    children(block).iter().all(|&it| {
+                        all.iter().any(|import| import.statement == it)
+                            && all.iter().filter(|import| import.statement == it).all(is_going)
+                    }) && children(block)[0] == statement
+                });
+                let filler = (is_emptied && !is_replaced).then(|| format!("{}pass\n", self.margin(statement)).into());
+                draft.replace(self.path(), start..self.lines_of(statement)?.end, filler);
+                continue;
+            }
+            for (place, import) in same.iter().enumerate().filter(|(_, it)| is_going(it)) {
+                let beside = |it: &&Import<'_>| it.item.parent() == import.item.parent();
+                let is_followed = same[place + 1..].iter().filter(beside).any(|it| !is_going(it));
+                let comma = import.item.next_sibling().filter(|it| it.kind() == ",");
+                let range: Range<usize> =
+                    match (comma.and_then(|it| it.next_sibling()), same[..place].iter().rfind(beside)) {
+                        (Some(next), before) if is_followed || before.is_none() => {
+                            import.item.start_byte()..next.start_byte()
+                        }
+                        (_, Some(before)) if same[..place].iter().filter(beside).any(|it| !is_going(it)) => {
+                            before.item.end_byte()..import.item.end_byte()
+                        }
+                        _ => import.item.start_byte()..comma.unwrap_or(import.item).end_byte(),
+                    };
+                draft.replace(self.path(), range, []);
+            }
+        }
+        Ok(())
+    }
+
+    /// The start of the line after the imports, or the comments and docstring, that the file opens with.
+    pub fn end_of_imports(&self) -> usize {
+        let is_prologue = |it: &Node<'_>| {
+            it.kind().contains("import")
+                || it.kind() == "hash_bang_line"
+                || it.kind() == "expression_statement" && it.named_child(0).is_some_and(|it| it.kind() == "string")
+        };
+        let is_header = |it: &Node<'_>| {
+            it.kind() == "comment" && (self.is_python && it.start_position().row < 2 || self.of(*it).starts_with("///"))
+        };
+        let last = children(self.root).into_iter().take_while(is_prologue).last();
+        let header = || self.root.children(&mut self.root.walk()).take_while(is_header).last();
+        last.or_else(header).map_or(0, |it| self.past_line(it.end_byte()))
+    }
+
+    pub fn is_exported(&self, name: &str) -> bool {
+        let exports = |node: Node<'_>| match node.parent() {
+            Some(item) if item.kind() == "export_specifier" => item.child_by_field_name("alias").is_none(),
+            _ => false,
+        };
+        let is_declared =
+            |node: Node<'_>| ancestors(node).any(|it| it.kind() == "export_statement" && !has_token(it, "default"));
+        self.is_python
+            || self.bindings(name).any(|it| is_declared(it.node))
+            || self.uses.iter().any(|it| it.name == name && exports(it.node))
+    }
+}
+
+/// Writes imports for one file.
+pub struct Importer<'a> {
+    view: &'a View,
+    path: &'a str,
+    /// The file whose habits are followed.
+    model: &'a Script<'a>,
+    /// By module and whether they are only types.
+    names: BTreeMap<(String, bool), Vec<String>>,
+    whole: Vec<(String, bool)>,
+}
+
+impl<'a> Importer<'a> {
+    pub fn new(view: &'a View, path: &'a str, model: &'a Script<'a>) -> Self {
+        Self { view, path, model, names: BTreeMap::new(), whole: Vec::new() }
+    }
+
+    /// Imports a name from a file of the project.
+    pub fn add(&mut self, file: &str, name: &str, local: &str, is_type: bool) -> Result<()> {
+        self.add_name(self.specifier(file)?, name, local, is_type);
+        Ok(())
+    }
+
+    /// Repeats an import of another file.
+    pub fn repeat(&mut self, import: &Import<'_>, from: &str) -> Result<()> {
+        let (Import { local, is_type, .. }, module) = (import, self.rebase(&import.module, from)?);
+        let (quoted, kind) = (self.quote(&module), if *is_type { "type " } else { "" });
+        let line = match import.what {
+            Imported::Name(name) => {
+                self.add_name(module, name, local, *is_type);
+                return Ok(());
+            }
+            _ if self.model.is_python && module.split('.').next() == Some(local) => format!("import {module}"),
+            _ if self.model.is_python => format!("import {module} as {local}"),
+            Imported::Module => format!("import {kind}* as {local} from {quoted}"),
+            Imported::Default => format!("import {kind}{local} from {quoted}"),
+        };
+        self.whole.push((line, *is_type));
+        Ok(())
+    }
+
+    /// The statements, each on a line with this margin. `verb` is `import`, or in JavaScript `export`.
+    pub fn text(&self, verb: &str, margin: &str) -> String {
+        let named = self.names.iter().map(|((module, is_type), names)| {
+            let (names, kind) = (names.join(", "), if *is_type { "type " } else { "" });
+            let line = if self.model.is_python {
+                format!("from {module} import {names}")
+            } else {
+                format!("{verb} {kind}{{ {names} }} from {}", self.quote(module))
+            };
+            (line, *is_type)
+        });
+        let (guarded, plain): (Vec<_>, Vec<_>) =
+            self.whole.iter().cloned().chain(named).partition(|it| it.1 && self.model.is_python);
+        let guard = (!guarded.is_empty()).then_some(["from typing import TYPE_CHECKING", "if TYPE_CHECKING:"]);
+        let lines = plain
+            .into_iter()
+            .map(|it| it.0)
+            .chain(guard.into_iter().flatten().map(Into::into))
+            .chain(guarded.iter().map(|it| format!("    {}", it.0)));
+        lines.map(|line| format!("{margin}{line}{}\n", self.model.terminator())).collect()
+    }
+
+    fn add_name(&mut self, module: String, name: &str, local: &str, is_type: bool) {
+        let item = if name == local { name.to_owned() } else { format!("{name} as {local}") };
+        self.names.entry((module, is_type)).or_default().push(item);
+    }
+
+    fn quote(&self, module: &str) -> String {
+        let mark = if self.model.document.text.contains("from '") { '\'' } else { '"' };
+        format!("{mark}{module}{mark}")
+    }
+
+    fn specifier(&self, file: &str) -> Result<String> {
+        let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+        let imports = self.model.imports();
+        let mut relatives = imports.iter().map(|it| it.module.as_str()).filter(|it| it.starts_with('.')).peekable();
+        if self.model.is_python {
+            let stem = stem.strip_suffix("/__init__").unwrap_or(stem);
+            let top = self.top_package(file);
+            let is_relative = relatives.peek().is_some() && top.is_some() && top == self.top_package(self.path);
+            return if is_relative { Ok(self.dotted(stem)) } else { self.absolute(stem, top.unwrap_or(file)) };
+        }
+        let written = match relatives.next().map(|it| paths::file_name(it).rsplit_once('.').map_or("", |it| it.1)) {
+            Some("ts" | "tsx" | "mts") => extension,
+            Some("js" | "mjs" | "jsx") | None if !self.model.is_typed => extension,
+            Some("js" | "mjs" | "jsx") => {
+                if extension == "mts" {
+                    "mjs"
+                } else {
+                    "js"
+                }
+            }
+            None if self.project_spells_extensions() => "js",
+            _ => "",
+        };
+        Ok(self.relative(&[stem, written].join(if written.is_empty() { "" } else { "." })))
+    }
+
+    fn project_spells_extensions(&self) -> bool {
+        let files = self.view.files();
+        let near = files.iter().filter(|it| {
+            paths::folder(it.path) == paths::folder(self.path) && it.language.id == self.model.document.file.language.id
+        });
+        let is_spelled = |line: &str| {
+            line.contains(" from ") && line.contains("./") && line.trim_end_matches([';', '"', '\'']).ends_with(".js")
+        };
+        near.filter_map(|it| self.view.source(it.id)).any(|text| text.lines().any(is_spelled))
+    }
+
+    /// A module that another file names, as this one must name it.
+    pub fn rebase(&self, module: &str, from: &str) -> Result<String> {
+        if !module.starts_with('.') || paths::folder(from) == paths::folder(self.path) {
+            return Ok(module.to_owned());
+        }
+        if !self.model.is_python {
+            return Ok(self.relative(&paths::normalize(&format!("{}/{module}", paths::folder(from)))));
+        }
+        let dotted = module.trim_start_matches('.');
+        let up = "../".repeat(module.len() - dotted.len() - 1);
+        let stem = paths::normalize(&format!("{}/{up}{}", paths::folder(from), dotted.replace('.', "/")));
+        let top = self.top_package(from);
+        if top == self.top_package(self.path) {
+            Ok(self.dotted(&stem))
+        } else {
+            self.absolute(&stem, top.unwrap_or(from))
+        }
+    }
+
+    /// How many folders up a path's way from this file goes, and the rest of the way.
+    fn way_to<'p>(&self, path: &'p str) -> (usize, &'p str) {
+        let own = paths::folder(self.path);
+        let shared = paths::common_folder(own, path);
+        let up = own[shared.len()..].split('/').filter(|part| !part.is_empty()).count();
+        (up, path[shared.len()..].trim_start_matches('/'))
+    }
+
+    fn relative(&self, path: &str) -> String {
+        let (up, rest) = self.way_to(path);
+        format!("{}{rest}", if up == 0 { "./".to_owned() } else { "../".repeat(up) })
+    }
+
+    fn dotted(&self, stem: &str) -> String {
+        let (up, rest) = self.way_to(stem);
+        ".".repeat(up + 1) + &rest.replace('/', ".")
+    }
+
+    fn absolute(&self, stem: &str, top: &str) -> Result<String> {
+        let root = self.import_root(stem).unwrap_or(paths::folder(top).len());
+        let dotted = stem[root..].trim_start_matches('/').replace('/', ".");
+        if !dotted.chars().all(|c| c == '.' || codegraph_navigate::is_word_char(c)) {
+            refuse!("{stem} is no name that Python can import");
+        }
+        Ok(dotted)
+    }
+
+    /// How much of a module's path is left out when its neighbours are imported. A package need not have an `__init__.py`.
+    fn import_root(&self, stem: &str) -> Option<usize> {
+        let view = self.view;
+        let neighbours = view.files().into_iter().filter(|it| paths::folder(it.path) == paths::folder(stem));
+        let mut imports = neighbours.flat_map(|it| view.incoming(view.node_id(it.id, SymbolId::FILE)));
+        imports.find_map(|edge| {
+            let document = Document::open(view, edge.file).ok()?;
+            let written =
+                document.text[document.offset(edge.line, edge.column)..].split([' ', ',', '\r', '\n']).next()?;
+            let path = view.path(view.node(edge.target).file).trim_end_matches(".py").trim_end_matches("/__init__");
+            let root = path.strip_suffix(&written.replace('.', "/"))?;
+            (!written.starts_with('.') && (root.is_empty() || root.ends_with('/'))).then_some(root.len())
+        })
+    }
+
+    /// The outermost folder of packages that a Python file is in.
+    fn top_package<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let folders = std::iter::successors(Some(paths::folder(path)), |it| Some(paths::folder(it)));
+        folders.take_while(|it| !it.is_empty() && self.view.file_at(&format!("{it}/__init__.py")).is_some()).last()
+    }
+}

@@ -1,0 +1,271 @@
+//! The names of its own file that some code needs, and how another file gets them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use codegraph_facts::{EdgeKind, FileId, NodeKind};
+use codegraph_index::View;
+use codegraph_navigate::{Document, ancestors, descendants, mentions};
+use tree_sitter::Node;
+
+use super::{Access, Import, Imported, Importer, Script, Use, has_token, holds};
+use crate::change::Draft;
+use crate::{Result, refuse};
+
+/// Names whose value depends on the file that they are written in.
+const FILE_BOUND: [&str; 9] =
+    ["__name__", "__file__", "__package__", "__spec__", "globals", "__dirname", "__filename", "require", "module"];
+
+pub struct Needs<'a> {
+    home: &'a Script<'a>,
+    code: Range<usize>,
+    pub names: BTreeMap<&'a str, Need<'a>>,
+    builtins: BTreeSet<&'a str>,
+}
+
+pub struct Need<'a> {
+    pub uses: Vec<Node<'a>>,
+    /// Empty if the file defines the name itself.
+    pub imports: Vec<Import<'a>>,
+    /// The files of the project that getting it loads.
+    pub loads: Vec<FileId>,
+}
+
+impl<'a> Needs<'a> {
+    /// Of the uses in some code, those that `counts` picks.
+    pub fn of(view: &View, home: &'a Script<'a>, code: Range<usize>, counts: impl Fn(&Use<'a>) -> bool) -> Self {
+        let (mut names, mut builtins) = (BTreeMap::<_, Need<'_>>::new(), BTreeSet::new());
+        let known = mentions(view, home.document);
+        // A quoted annotation mentions names too.
+        let quoted = known.range(code.clone()).filter_map(|(&at, _)| {
+            let word = home.document.word_at(at)?;
+            let node = home.document.node_at(word.clone()).filter(|it| it.kind() == "string_content")?;
+            let name = &home.document.text[word];
+            Some(Use { node, name, access: Access::Read, scope: home.bindings(name).next().map(|_| home.root) })
+        });
+        for used in home.uses_in(code.clone()).iter().copied().chain(quoted).filter(|it| counts(it)) {
+            if used.scope.is_none() {
+                builtins.insert(used.name);
+            } else if used.scope == Some(home.root) && home.bindings(used.name).any(|it| !holds(&code, it.node)) {
+                let need = names.entry(used.name).or_insert_with(|| {
+                    let imports = home.import_of(used.name);
+                    let named = imports
+                        .iter()
+                        .flat_map(|it| known.range(it.statement.byte_range()))
+                        .flat_map(|(_, it)| it.targets());
+                    let files = named.filter(|&&id| view.node(id).kind == NodeKind::File).map(|&id| view.node(id).file);
+                    let loads = if imports.is_empty() { vec![home.document.file.id] } else { files.collect() };
+                    Need { uses: Vec::new(), imports, loads }
+                });
+                need.uses.push(used.node);
+            }
+        }
+        Self { home, code, names, builtins }
+    }
+
+    /// Refuses a place where a local variable hides one of the names.
+    pub fn check_at(&self, script: &Script<'_>, place: Node<'_>) -> Result<()> {
+        match self.names.keys().chain(&self.builtins).find(|name| script.is_shadowed(name, place)) {
+            Some(name) => refuse!("`{name}` means something else at {}", script.document.location(place.start_byte())),
+            None => Ok(()),
+        }
+    }
+
+    /// The names that another file lacks. Refuses if one cannot mean there what it means at home.
+    pub fn lacking(&self, view: &View, other: Option<&Script<'_>>) -> Result<Vec<&'a str>> {
+        let home = self.home;
+        let is_located = |it: &&Node<'_>| {
+            holds(&self.code, **it)
+                && (it.kind() == "meta_property"
+                    || it.kind() == "import" && !home.is_python
+                    || it.kind() == "global_statement")
+        };
+        let located = descendants(home.root, |it| it.end_byte() > self.code.start && it.start_byte() < self.code.end)
+            .iter()
+            .find(is_located)
+            .map(|&it| home.of(it));
+        if let Some(text) = located.or(FILE_BOUND.into_iter().find(|it| self.builtins.contains(it))) {
+            refuse!("`{text}` in it depends on the file that it is in");
+        }
+        if let Some(name) = self.builtins.iter().find(|name| other.is_some_and(|it| it.bindings(name).next().is_some()))
+        {
+            refuse!("it needs the built-in `{name}`, which {} defines otherwise", other.map_or("", Script::path));
+        }
+        let mut lacking = Vec::new();
+        for (&name, need) in &self.names {
+            let is_rebound =
+                |it: &Use<'_>| if home.is_python { home.is_deferred(it.node) } else { it.access != Access::Declare };
+            if need.imports.is_empty()
+                && home.bindings(name).any(|it| is_rebound(it) && (home.is_python || holds(&self.code, it.node)))
+            {
+                refuse!("it needs `{name}`, a variable that is assigned to while the program runs");
+            }
+            match other.filter(|it| it.bindings(name).next().is_some()) {
+                None => lacking.push(name),
+                Some(other) if self.is_same_in(view, other, name)? => {}
+                Some(other) => refuse!("it needs `{name}`, which means something else in {}", other.path()),
+            }
+        }
+        Ok(lacking)
+    }
+
+    fn is_same_in(&self, view: &View, other: &Script<'_>, name: &str) -> Result<bool> {
+        let (own, theirs) = (&self.names[name].imports, other.import_of(name));
+        let is_usable = theirs.iter().all(|it| !it.is_type) || self.is_type_only(name);
+        let importer = Importer::new(view, other.path(), other);
+        let mut is_alike = !own.is_empty();
+        for import in own {
+            let module = importer.rebase(&import.module, self.home.path())?;
+            is_alike &= theirs.iter().any(|it| it.module == module && it.what == import.what);
+        }
+        let meaning = |script: &Script<'_>, imports: &[Import<'_>]| match imports.first() {
+            Some(import) => mentions(view, script.document)
+                .range(import.item.byte_range())
+                .next()
+                .map(|(_, it)| it.targets().to_vec()),
+            None => Some(
+                view.nodes_of(script.document.file.id)
+                    .map(|it| it.id)
+                    .filter(|&id| view.qualified_name(id) == name)
+                    .collect(),
+            ),
+        };
+        let (here, there) = (meaning(self.home, own).unwrap_or_default(), meaning(other, &theirs).unwrap_or_default());
+        Ok(is_usable && (is_alike || here.iter().any(|id| there.contains(id))))
+    }
+
+    pub fn is_type_only(&self, name: &str) -> bool {
+        self.names[name].uses.iter().all(|&it| self.home.is_in_type(it) || it.kind() == "string_content")
+    }
+
+    /// Adds the import of one name, and exports it if its home has not.
+    pub fn supply(
+        &self,
+        name: &str,
+        importer: &mut Importer<'_>,
+        as_type: bool,
+        exports: &mut BTreeSet<String>,
+    ) -> Result<()> {
+        let (home, need) = (self.home, &self.names[name]);
+        for import in &need.imports {
+            importer.repeat(&Import { is_type: import.is_type || as_type, ..import.clone() }, home.path())?;
+        }
+        if need.imports.is_empty() {
+            importer.add(
+                home.path(),
+                name,
+                name,
+                as_type || home.bindings(name).all(|it| is_type_declaration(it.node)),
+            )?;
+            exports.extend((!home.is_exported(name)).then(|| name.to_owned()));
+        }
+        Ok(())
+    }
+
+    pub fn export(&self, names: &BTreeSet<String>, draft: &mut Draft) -> Result<()> {
+        let home = self.home;
+        let statements: BTreeMap<usize, Node<'_>> = names
+            .iter()
+            .flat_map(|name| home.bindings(name))
+            .filter(|it| it.access == Access::Declare)
+            .map(|it| home.top_statement(it.node))
+            .map(|it| (it.start_byte(), it))
+            .collect();
+        for (at, statement) in statements {
+            if !statement.kind().ends_with("declaration") && statement.kind() != "function_signature" {
+                refuse!("it needs what {} defines, which cannot simply be exported", home.document.location(at));
+            }
+            draft.insert(home.path(), at, "export ");
+        }
+        Ok(())
+    }
+
+    /// The imports of the home file that nothing needs once a statement has gone from it.
+    pub fn idle_imports(
+        &self,
+        view: &View,
+        gone: Range<usize>,
+        is_kept: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Import<'a>>> {
+        let home = self.home;
+        let mut importers = BTreeSet::new();
+        importers.extend(
+            view.incoming(view.node_id(home.document.file.id, Default::default()))
+                .filter(|edge| edge.kind == EdgeKind::Imports)
+                .map(|edge| edge.file),
+        );
+        let importers = importers
+            .into_iter()
+            .filter(|_| home.is_python)
+            .map(|file| Document::open(view, file))
+            .collect::<Result<Vec<_>>>()?;
+        let module = codegraph_query::paths::module_name(home.path());
+        let is_idle = |import: &Import<'_>| {
+            let name = import.local;
+            let is_used_at = |at: usize| {
+                !gone.contains(&at)
+                    && !import.statement.byte_range().contains(&at)
+                    && home.document.node_at(at..at + 1).is_none_or(|it| it.kind() != "comment")
+            };
+            // Any name of a Python module can be imported from it.
+            let is_taken = |other: &Document<'_>| {
+                let is_through = |at: usize| {
+                    other.text[..at].ends_with(&format!("{module}."))
+                        || other.node_at(at..at + 1).is_some_and(|it| {
+                            ancestors(it).any(|it| {
+                                it.kind() == "import_from_statement"
+                                    && it
+                                        .child_by_field_name("module_name")
+                                        .is_some_and(|it| other.of(it).ends_with(module))
+                            })
+                        })
+                };
+                other.places_of(name).any(is_through) || other.text.contains("import *")
+            };
+            let was_used = home.uses_in(gone.clone()).iter().any(|it| it.name == name);
+            was_used
+                && !is_kept(name)
+                && !home.document.places_of(name).any(is_used_at)
+                && !importers.iter().any(is_taken)
+                && !home.path().ends_with("__init__.py")
+        };
+        let is_binding = |it: &Import<'_>| {
+            it.statement.kind() != "export_statement"
+                && !holds(&gone, it.statement)
+                && it.what != Imported::Name("default")
+        };
+        Ok(home.imports().into_iter().filter(|it| is_binding(it) && is_idle(it)).collect())
+    }
+}
+
+pub fn is_type_declaration(name: Node<'_>) -> bool {
+    name.parent().is_some_and(|it| matches!(it.kind(), "interface_declaration" | "type_alias_declaration"))
+}
+
+/// Whether loading one file loads another, directly or not.
+pub fn loads(view: &View, start: FileId, goals: &[FileId]) -> Result<bool> {
+    let (mut seen, mut open) = (BTreeSet::from([start]), vec![start]);
+    while let Some(file) = open.pop() {
+        if goals.contains(&file) {
+            return Ok(true);
+        }
+        let document = Document::open(view, file)?;
+        let is_skipped = |it: Node<'_>| {
+            has_token(it, "type") && it.kind().ends_with("port_statement")
+                || it.kind() == "if_statement"
+                    && it.child_by_field_name("condition").is_some_and(|it| document.of(it).ends_with("TYPE_CHECKING"))
+        };
+        for edge in view
+            .outgoing(view.node_id(file, Default::default()))
+            .filter(|edge| edge.kind == EdgeKind::Imports && view.node(edge.target).kind == NodeKind::File)
+        {
+            let at = document.offset(edge.line, edge.column);
+            let target = view.node(edge.target).file;
+            if !document.node_at(at..at + 1).is_some_and(|node| ancestors(node).any(is_skipped)) && seen.insert(target)
+            {
+                open.push(target);
+            }
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,410 @@
+//! The refactorings: what each writes, and what it refuses.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::harness::{Project, SHOP, assert_has};
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+fn read(project: &Project, path: &str) -> String {
+    fs::read_to_string(project.root.join(path)).unwrap()
+}
+
+#[track_caller]
+fn assert_gives(before: Files<'_>, command: &str, after: Files<'_>) {
+    let project = Project::new(before);
+    project.run(&Vec::from_iter(command.split(' ').chain(["--apply"]))).ok();
+    after.iter().for_each(|(path, text)| assert_eq!(read(&project, path), *text, "{path}"));
+}
+
+#[track_caller]
+fn assert_refuses(files: Files<'_>, command: &str, reason: &str) {
+    let project = Project::new(files);
+    assert_has(&project.run(&Vec::from_iter(command.split(' ').chain(["--apply"]))).fails(), reason);
+    files.iter().for_each(|(path, text)| assert_eq!(read(&project, path), *text));
+}
+
+/// `@` stands where the name must change, and `run` where it must stay.
+#[track_caller]
+fn assert_renames(symbol: &str, files: Files<'_>) {
+    let spelled = |name: &str| files.iter().map(|(path, text)| (*path, text.replace('@', name))).collect::<Vec<_>>();
+    let (before, after) = (spelled("run"), spelled("go_on"));
+    let [before, after] =
+        [&before, &after].map(|files| Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_str()))));
+    assert_gives(&before, &format!("rename {symbol} go_on"), &after);
+}
+
+#[test]
+fn rename_follows_imports_and_overrides_and_leaves_namesakes() {
+    assert_renames(
+        "a.py:2",
+        &[
+            ("a.py", "__all__ = ['@']\ndef @(): pass\nclass B:\n    def run(self): pass\n"),
+            ("p/__init__.py", "from a import @ as @\n"),
+            ("b.py", "import a, p\nfrom p import @ as r\ndef f(run):\n    run(a.@(), r(), p.@, a.B().run(), run=1)\n"),
+        ],
+    );
+    assert_renames(
+        "Dog.run",
+        &[(
+            "a.ts",
+            "interface Pet { @(): void }\nclass Dog implements Pet { @() {} }\nclass Cat implements Pet { @() {} }\n\
+         function run(pet: Pet) { pet.@(); new Cat().@() }\n",
+        )],
+    );
+    assert_renames(
+        "Job.run",
+        &[(
+            "src/lib.rs",
+            "trait Job { fn @(&self); }\nstruct A;\nimpl Job for A { fn @(&self) {} }\nstruct B;\nimpl B { fn run(&self) {} }\n\
+         fn f(a: A, b: B) { let run = 1; a.@(); b.run(); assert!(Job::@(&a) == ()); drop(run) }\n",
+        )],
+    );
+    assert_renames(
+        "job.run",
+        &[(
+            "a.go",
+            "package a\ntype job interface{ @() }\ntype x struct{}\nfunc (x) @() {}\nfunc run(j job) { j.@(); x{}.@() }\n",
+        )],
+    );
+    assert_renames(
+        "A.run",
+        &[(
+            "A.java",
+            "class A { void @() {} void @(int n) { @(); } }\nclass B extends A { void @() { int run = 1; super.@(run); } }\n",
+        )],
+    );
+    assert_renames(
+        "a.c:2",
+        &[
+            ("a.h", "int @(void);\n"),
+            ("a.c", "#include \"a.h\"\nint @(void) { return 0; }\n"),
+            ("b.c", "#include \"a.h\"\nint f(void) { return @(); }\nint g(int run) { return run; }\n"),
+        ],
+    );
+    assert_renames(
+        "A.run",
+        &[(
+            "a.cpp",
+            "struct A { virtual void @(); };\nvoid A::@() {}\nstruct B : A { void @() override { A::@(); } };\n",
+        )],
+    );
+}
+
+#[test]
+fn rename_works_in_the_other_languages() {
+    for file in [
+        ("a.cs", "class A { public virtual void @() {} }\nclass B : A { public override void @() { base.@(); } }\n"),
+        ("a.kt", "open class A {\n    open fun @() {}\n}\nfun f(a: A, run: Int) = a.@() to run\n"),
+        ("a.swift", "class A {\n    func @() {}\n}\nfunc f(a: A) { a.@() }\n"),
+        ("a.php", "<?php\nclass A { function @() {} }\nfunction f(A $a, $run) { $a->@($run); }\n"),
+        ("a.rb", "class A\n  def @; end\nend\nA.new.@\n"),
+        ("a.dart", "class A { void @() {} }\nvoid f(A a) { a.@(); }\n"),
+        ("a.scala", "class A { def @(): Unit = {} }\nobject B { def f(a: A) = a.@() }\n"),
+    ] {
+        assert_renames("A.run", &[file]);
+    }
+}
+
+#[test]
+fn rename_reaches_what_has_no_edge_of_its_own() {
+    assert_renames(
+        "A.run",
+        &[
+            ("Cargo.toml", "[package]\nname = \"shop\"\n"),
+            (
+                "src/lib.rs",
+                "/// ```\n/// # use shop::{A, B};\n/// A.@();\n/// B.run();\n/// ```\npub struct A;\npub struct B;\n\
+          impl A { pub fn @(&self) {} }\nimpl B { pub fn run(&self) {} }\n",
+            ),
+        ],
+    );
+    assert_renames("B.run", &[("a.py", "class _A(Generic[T]):\n    @: int\nclass B(_A[int]):\n    @ = 1\nB(@=2)\n")]);
+    assert_renames("A.run", &[("a.ts", "class A { constructor(private @: number) { this.@ = @ + 1 } }\n")]);
+    assert_renames("A.run", &[("a.ts", "class A { @(): void; @(x?: 1) {} }\n")]);
+    assert_renames("run", &[("a.ts", "export function @(): void\nexport function @(x?: 1) { return 'run' }\n")]);
+}
+
+#[test]
+fn rename_spells_out_shorthands() {
+    assert_gives(
+        &[("a.js", "export function run() {}\nexport const all = { run }\n")],
+        "rename run go",
+        &[("a.js", "export function go() {}\nexport const all = { run: go }\n")],
+    );
+    assert_gives(
+        &[("src/lib.rs", "struct A { n: u8 }\nfn f(n: u8) -> u8 { let A { n } = A { n }; n }\n")],
+        "rename A.n size",
+        &[("src/lib.rs", "struct A { size: u8 }\nfn f(n: u8) -> u8 { let A { size: n } = A { size: n }; n }\n")],
+    );
+}
+
+#[test]
+fn a_java_class_takes_its_constructor_and_its_file_along() {
+    let project = Project::new(&[
+        ("Cart.java", "public class Cart { Cart() {} }\n"),
+        ("Shop.java", "class Shop { Cart c = new Cart(); }\n"),
+    ]);
+    project.run(&["rename", "Cart", "Basket", "--apply"]).ok();
+    assert_eq!(read(&project, "Basket.java"), "public class Basket { Basket() {} }\n");
+    assert_eq!(read(&project, "Shop.java"), "class Shop { Basket c = new Basket(); }\n");
+    assert!(!project.root.join("Cart.java").exists());
+}
+
+#[test]
+fn rename_refuses_collisions_and_shadowing() {
+    let python = [(
+        "a.py",
+        "import os\ndef f(): pass\ndef g(x):\n    return f(), len(x)\nclass A:\n    def m(self): pass\nclass B(A):\n    def n(self): pass\n",
+    )];
+    assert_refuses(
+        &[("a.ts", "declare global { interface Window { n: 1 } }\n")],
+        "rename Window Pane",
+        "only declares",
+    );
+    assert_refuses(
+        &[("a.cpp", "struct A {\n  int operator[](int);\n};\n")],
+        "rename a.cpp:2 at",
+        "a meaning of its own",
+    );
+    assert_refuses(&python, "rename f g", "taken by g a.py:3");
+    assert_refuses(&python, "rename f os", "taken by an import");
+    assert_refuses(&python, "rename f x", "would mean a local variable");
+    assert_refuses(&python, "rename f len", "`len` at a.py:4 means something outside the project");
+    assert_refuses(&python, "rename A.m n", "taken by B::n");
+    assert_refuses(&python, "rename f class", "keyword");
+    assert_refuses(&python, "rename f a-b", "one name");
+    assert_refuses(&[("a.py", "def f(): pass\n"), ("b.py", "def f(): pass\n")], "rename f g", "could be any of");
+    assert_refuses(
+        &[("src/lib.rs", "struct A;\nimpl Drop for A { fn drop(&mut self) {} }\n")],
+        "rename A.drop end",
+        "outside the project",
+    );
+}
+
+#[test]
+fn possible_references_wait_for_a_ruling() {
+    let source = |first: &str, second: &str, third: &str| {
+        format!("class A:\n    def {first}(self): pass\ndef f(x, y):\n    x.{second}()\n    y.{third}()\n")
+    };
+    let files = [("a.py", &*source("save", "save", "save"))];
+    assert_refuses(&files, "rename save keep", "a.py:4  x.save()");
+    assert_gives(&files, "rename save keep --possible skip", &[("a.py", &source("keep", "save", "save"))]);
+    assert_gives(
+        &files,
+        "rename save keep --possible rename --except a.py:5",
+        &[("a.py", &source("keep", "keep", "save"))],
+    );
+    assert_refuses(&files, "rename save keep --possible skip --except a.py:1", "not one of the possible");
+    assert_refuses(
+        &[("a.py", "class A:\n    def save(self): pass\ngetattr(A(), 'save')\n")],
+        "rename save keep",
+        "a string",
+    );
+}
+
+#[test]
+fn only_apply_writes_and_it_keeps_the_encoding() {
+    let project = Project::new(SHOP);
+    let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let (windows, old_mac) = (
+        |name| format!("\u{feff}# é\r\nfrom app import {name}\r\n"),
+        |name| format!("from app import {name}\r{name}(1)\r"),
+    );
+    project.write("windows.py", windows("checkout"));
+    project.write("mac.py", old_mac("checkout"));
+    project.write("wide.py", utf16("from app import checkout\n"));
+    assert_has(&project.run(&["rename", "checkout", "pay"]).ok(), "-def checkout(x):\n+def pay(x):\n");
+    assert_eq!(read(&project, "app.py"), SHOP[1].1);
+
+    // One file that cannot be written back keeps all the others as they are.
+    project.write("zlatin.py", b"# \xe9\nfrom app import checkout\n");
+    assert_has(&project.run(&["rename", "checkout", "pay", "--apply"]).fails(), "zlatin.py is not in UTF-8");
+    assert_eq!(read(&project, "app.py"), SHOP[1].1);
+    fs::remove_file(project.root.join("zlatin.py")).unwrap();
+
+    assert_eq!(project.run(&["rename", "checkout", "pay", "--apply", "--json"]).json()["applied"], true);
+    assert_eq!([read(&project, "windows.py"), read(&project, "mac.py")], [windows("pay"), old_mac("pay")]);
+    assert_eq!(fs::read(project.root.join("wide.py")).unwrap(), utf16("from app import pay\n"));
+}
+
+#[test]
+fn an_agent_may_refactor_only_when_the_user_has_said_so() {
+    let project = Project::new(SHOP).indexed();
+    let arguments = json!({ "symbol": "checkout", "newName": "pay", "apply": true });
+    let call = json!({ "name": "codegraph_rename", "arguments": arguments });
+    assert_eq!(project.serve().request("tools/call", call)["error"]["code"], -32602);
+    let mut server =
+        crate::harness::Mcp::start(project.command(&["serve", "--mcp"]).env("CODEGRAPH_MCP_TOOLS", "refactor"))
+            .initialized();
+    assert_has(&server.tool("rename", arguments), "Changed 1 file");
+}
+
+#[test]
+fn extract_passes_parameters_and_results() {
+    assert_gives(
+        &[(
+            "a.py",
+            "def f(items, rate):\n    total = 0\n    for item in items:\n        tax = item * rate\n        total += tax\n    return total\n",
+        )],
+        "extract a.py 4 5 add",
+        &[(
+            "a.py",
+            "def add(item, rate, total):\n    tax = item * rate\n    total += tax\n    return total\n\n\n\
+            def f(items, rate):\n    total = 0\n    for item in items:\n        total = add(item, rate, total)\n    return total\n",
+        )],
+    );
+    assert_gives(
+        &[("a.py", "class A:\r\n    async def f(self, x):\r\n        x.go()\r\n        return await self.g(x)\r\n")],
+        "extract a.py 4 4 rest",
+        &[(
+            "a.py",
+            "class A:\r\n    async def rest(self, x):\r\n        return await self.g(x)\r\n\r\n    \
+            async def f(self, x):\r\n        x.go()\r\n        return await self.rest(x)\r\n",
+        )],
+    );
+    assert_gives(
+        &[(
+            "a.ts",
+            "export function f(a: number, b: string[]) {\n  const n = a + b.length;\n  const m = n * 2;\n  return n + m;\n}\n",
+        )],
+        "extract a.ts 2 3 sizes",
+        &[(
+            "a.ts",
+            "function sizes(a: number, b: string[]) {\n  const n = a + b.length;\n  const m = n * 2;\n  return { n, m };\n}\n\n\
+            export function f(a: number, b: string[]) {\n  const { n, m } = sizes(a, b);\n  return n + m;\n}\n",
+        )],
+    );
+    assert_gives(
+        &[("a.js", "class A {\n  f(x) {\n    this.n = x;\n  }\n}\n")],
+        "extract a.js 3 3 keep",
+        &[("a.js", "class A {\n  f(x) {\n    const keep = () => {\n      this.n = x;\n    };\n    keep();\n  }\n}\n")],
+    );
+}
+
+#[test]
+fn extract_refuses_what_would_behave_differently() {
+    for (source, lines, reason) in [
+        ("def f(x):\n    if x:\n        return 1\n    g()\n", "2 3", "on some paths only"),
+        ("def f(x):\n    for y in x:\n        if y:\n            break\n", "3 4", "leaves the lines"),
+        ("def f(x):\n    if x:\n        y = 1\n    g(x and y)\n", "4 4", "may have no value"),
+        ("def f(x):\n    g = lambda: x\n    x = 2\n    return g()\n", "3 3", "a closure shares `x`"),
+        ("def f(x):\n    try:\n        x = 1\n        g()\n    except E:\n        return x\n", "3 4", "an exception"),
+        ("def f(x):\n    yield x\n", "2 2", "yield"),
+        ("def f(x):\n    if x:\n        g()\n", "2 2", "not whole statements"),
+    ] {
+        assert_refuses(&[("a.py", source)], &format!("extract a.py {lines} part"), reason);
+    }
+    assert_refuses(
+        &[("a.ts", "function f(a: { b?: string }) {\n  if (!a.b) return;\n  a.b.trim();\n}\n")],
+        "extract a.ts 3 3 part",
+        "narrowed",
+    );
+    assert_refuses(
+        &[("a.go", "package a\nfunc f() {\n\tg()\n}\n")],
+        "extract a.go 3 3 part",
+        "not Python, TypeScript or JavaScript",
+    );
+}
+
+#[test]
+fn inline_keeps_precedence_and_mends_imports() {
+    assert_gives(
+        &[
+            (
+                "a.py",
+                "import math\n\nLIMIT = 3\n\n\ndef half(x, by=2):\n    \"\"\"Halves.\"\"\"\n    return math.floor(x) / by + LIMIT\n",
+            ),
+            ("b.py", "from a import half\n\ndef f(n):\n    return 2 * half(n + 1), half(by=4, x=n)\n"),
+        ],
+        "inline half",
+        &[
+            ("a.py", "\nLIMIT = 3\n"),
+            (
+                "b.py",
+                "import math\nfrom a import LIMIT\n\ndef f(n):\n    return 2 * (math.floor(n + 1) / 2 + LIMIT), (math.floor(n) / 4 + LIMIT)\n",
+            ),
+        ],
+    );
+    assert_gives(
+        &[("a.js", "const wrap = (value) => ({ value });\n\nexport const f = (n) => [wrap(n.x), [n].map(wrap)];\n")],
+        "inline wrap",
+        &[(
+            "a.js",
+            "const wrap = (value) => ({ value });\n\nexport const f = (n) => [({ value: n.x }), [n].map(wrap)];\n",
+        )],
+    );
+}
+
+#[test]
+fn inline_keeps_the_order_of_evaluation_or_refuses() {
+    for (body, call, reason) in [
+        ("a + a", "f(g(), 1)", "exactly once"),
+        ("a", "f(1, g())", "exactly once"),
+        ("a and b", "f(x, g())", "exactly once"),
+        ("g() + a", "f(g(), 1)", "in its turn"),
+        ("b - a", "f(g(), g())", "another order"),
+        ("[a + x for x in b]", "f(x, x)", "something else inside"),
+        ("g(a)", "[f(1, 2) for g in x]", "`g` means something else"),
+        ("a", "f(*x)", "one to one"),
+    ] {
+        let source = format!("def g(): pass\ndef f(a, b):\n    return {body}\ndef h(x):\n    return {call}\n");
+        assert_refuses(&[("a.py", &source)], "inline f", reason);
+    }
+}
+
+#[test]
+fn move_mends_imports_on_both_sides() {
+    assert_gives(
+        &[
+            ("p/__init__.py", "from .a import other, size\n"),
+            (
+                "p/a.py",
+                "import os\nimport sys\n\n\n# In bytes.\ndef size(path):\n    return os.stat(path)\n\n\ndef other():\n    return size(sys.argv)\n",
+            ),
+        ],
+        "move size p/b.py",
+        &[
+            ("p/__init__.py", "from .a import other\nfrom .b import size\n"),
+            ("p/a.py", "import sys\nfrom p.b import size\n\n\ndef other():\n    return size(sys.argv)\n"),
+            ("p/b.py", "import os\n\n\n# In bytes.\ndef size(path):\n    return os.stat(path)\n"),
+        ],
+    );
+    assert_gives(
+        &[
+            (
+                "a.ts",
+                "import { log } from './log.js';\n\nconst RATE = 2;\n\nexport function tax(n: number) {\n  return log(n * RATE);\n}\n",
+            ),
+            ("log.ts", "export const log = (n: number) => n;\n"),
+            ("lib/b.ts", "import { tax } from '../a.js';\n\nexport const total = tax(1);\n"),
+            ("c.ts", "export { tax as levy } from './a.js';\nimport { total } from './lib/b.js';\n"),
+        ],
+        "move tax lib/b.ts",
+        &[
+            ("a.ts", "\nexport const RATE = 2;\n"),
+            (
+                "lib/b.ts",
+                "import { RATE } from '../a.js';\nimport { log } from '../log.js';\n\n\
+              export function tax(n: number) {\n  return log(n * RATE);\n}\n\nexport const total = tax(1);\n",
+            ),
+            ("c.ts", "export { tax as levy } from './lib/b.js';\nimport { total } from './lib/b.js';\n"),
+        ],
+    );
+}
+
+#[test]
+fn move_refuses_what_cannot_follow() {
+    assert_refuses(&[("a.py", "class A: pass\nclass B(A): pass\nb = B()\n")], "move B b.py", "would import each other");
+    assert_refuses(&[("a.py", "def f():\n    return __file__\n")], "move f b.py", "depends on the file");
+    assert_refuses(&[("a.py", "def f(): pass\n"), ("b.py", "f = 1\n")], "move a.py:1 b.py", "has another `f`");
+    assert_refuses(&[("a.js", "function f() {}\nmodule.exports = { f }\n")], "move f b.js", "CommonJS");
+    assert_refuses(&[("a.py", "def f(): pass\n")], "move f ../b.py", "inside the project");
+    assert_refuses(
+        &[("a.py", "def f(): pass\n"), (".gitignore", "b.py\n"), ("b.py", "mine = 1\n")],
+        "move f b.py",
+        "b.py exists",
+    );
+}
