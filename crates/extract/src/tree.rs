@@ -10,6 +10,7 @@ use crate::{Grammar, Refusal, Role, arena};
 
 /// Nodes deeper than this are left out, which bounds the stack of all that reads a tree.
 pub const MAX_NESTING: usize = 600;
+const MAX_STATEMENT_PARTS: usize = 64;
 /// The parser reports once in this many of its steps.
 const STEPS_PER_REPORT: usize = 100;
 /// Real code takes under one step a byte. The budget is in steps so that every host refuses the same files.
@@ -190,6 +191,11 @@ impl<'t> Node<'t> {
     pub fn is_path(self) -> bool {
         let text = self.text();
         text.len() < 200 && text.split("->").flat_map(str::chars).all(|c| c.is_alphanumeric() || "_$.#?:".contains(c))
+    }
+
+    /// This statement, or else one of its parts: one that declares very many names is not gone through for each.
+    pub fn unless_crowded(self, part: Self) -> Self {
+        if self.tokens().nth(MAX_STATEMENT_PARTS).is_some() { part } else { self }
     }
 
     /// The name of the field that holds this node, or nothing.

@@ -122,6 +122,11 @@ impl<'a> Facts<'a> {
         builder
     }
 
+    /// Whether any name or text of the file has these letters in it.
+    pub fn mentions(&self, part: &str) -> bool {
+        memchr::memmem::find(self.text, part.as_bytes()).is_some()
+    }
+
     /// The search terms of the symbols.
     pub fn terms(&self) -> &'a [u8] {
         self.terms

@@ -43,6 +43,13 @@ fn a_flow_admits_what_it_does_not_reach() {
 }
 
 #[test]
+fn a_flow_that_ends_in_a_library_says_where_it_leaves_the_project() {
+    let source = "import os\n\ndef save():\n    flush()\n\ndef flush():\n    os.write_all()\n\ndef write_all(): pass\n";
+    let answer = Project::new(&[("disk.py", source)]).run(&["explore", "How does `save` reach os.write_all?"]).ok();
+    assert_has(&answer, "at :7, which is outside this project.");
+}
+
+#[test]
 fn a_message_finds_its_literal_and_the_condition() {
     let answer = shop().run(&["explore", "Crash\nValueError: the basket of <Thing 7> has nothing in it"]).ok();
     assert_has(&answer, "1 shop/cart.py:12 Cart::checkout: has the message");

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Node, Walker, prose};
 
-const MAX_STATEMENT_PARTS: usize = 64;
+/// How far into an assigned value the body of a function is looked for.
+const MAX_SEARCHED: usize = 64;
 
 impl<'s> Walker<'s> {
     /// Makes a symbol and its declaration, not yet bound to any name.
@@ -17,8 +18,8 @@ impl<'s> Walker<'s> {
 
     /// As [`Self::define`], for a name that is not written exactly as at `place`.
     pub fn define_as(&mut self, kind: NodeKind, name: &str, place: Node<'_>, node: Node<'_>) -> DeclId {
-        // A statement that declares very many names is not gone through again for each of them.
-        let node = if !kind.is_callable() && node.tokens().nth(MAX_STATEMENT_PARTS).is_some() { place } else { node };
+        
+        let node = if kind.is_callable() { node } else { node.unless_crowded(place) };
         let name = self.facts.intern(name);
         let decl = self.hidden(decl_kind(kind), name);
         let (first, whole) = self.extent(node);
@@ -262,7 +263,7 @@ impl<'s> Walker<'s> {
                 last.kind().ends_with("body") || matches!(last.kind(), "compound_statement" | "do_block")
             });
             let assigned =
-                || node.last()?.descendants().take(MAX_STATEMENT_PARTS).find(|part| part.field_name() == "body");
+                || node.last()?.descendants().take(MAX_SEARCHED).find(|part| part.field_name() == "body");
             last.or_else(|| kind.is_callable().then(assigned)?)
         };
         match node.field("body").or_else(|| function?.field("body")).or_else(unlabelled) {

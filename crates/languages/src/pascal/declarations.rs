@@ -178,7 +178,8 @@ pub fn variables(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
             definitions::local(w, Some(name), written, value);
             continue;
         }
-        let member = if node.is("declProp") { NodeKind::Property } else { NodeKind::Field };
+        let node = node.unless_crowded(name);
+ let member = if node.is("declProp") { NodeKind::Property } else { NodeKind::Field };
         let decl = define(w, definitions::variable_kind(w, member, node.is("declConst")), name, node, Space::VALUE);
         let declared = definitions::initialize(w, decl, written, value);
         w.on_behalf_of(decl, |w| {

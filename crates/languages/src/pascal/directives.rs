@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::c::tokens::blank;
 
+/// Deeper groups keep all their branches, or the same text would be blanked again for each level.
+const MAX_NESTING: usize = 32;
+
 /// Keeps the branches that are whole declarations or statements, and else one of them.
 pub fn prepare(source: &str) -> Option<String> {
     let mut text = source.to_ascii_lowercase().into_bytes();
@@ -19,7 +22,7 @@ pub fn prepare(source: &str) -> Option<String> {
         {
             let code = text[start..directive.start].trim_ascii();
             let is_empty = code.is_empty();
-            if is_taken && !is_whole(code) {
+            if is_taken && groups.len() < MAX_NESTING && !is_whole(code) {
                 blank(&mut text[start..directive.start]);
             }
             groups.extend(continues.then_some((at, is_taken || !is_empty)));

@@ -64,7 +64,7 @@ pub fn enum_case(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 pub fn variables(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     for element in node.children().filter(|child| child.kind().ends_with("_element")) {
         let Some(written) = element.first() else { continue };
-        let is_constant = element.is("const_element");
+        let (node, is_constant) = (node.unless_crowded(element), element.is("const_element"));
         let name = written.child("name").unwrap_or(written);
         let decl = define(w, definitions::variable_kind(w, NodeKind::Property, is_constant), name, node);
         w.bind_decl(decl, if is_constant { Space::VALUE } else { PROPERTY });

@@ -52,10 +52,15 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     describe_hops(out, view, &hops);
     let is_on_the_way =
         |id: NodeId| hops.iter().any(|hop| hop.id == id || codegraph_query::relations::owner(view, hop.id) == Some(id));
-    let mut missed: Vec<NodeId> = Vec::new();
+    let (mut missed, mut exits): (Vec<NodeId>, Vec<(usize, u32)>) = Default::default();
     for mention in
         question.mentions.iter().filter(|it| it.is_code && !it.ids.iter().any(|&id| is_on_the_way(id))).take(3)
     {
+        if let Some(exit) = exit_to(view, &hops, mention.text) {
+            say!(*out, "{} uses {} at :{}, which is outside this project.", exit.0 + 1, quoted(mention.text), exit.1);
+            exits.push(exit);
+            continue;
+        }
         let mut ids = mention.ids.clone();
         sort_by_prominence(view, &mut ids);
         match ids.first() {
@@ -83,7 +88,8 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     let weight = |index: usize| if index < main { 2 } else { 1 };
     for (index, hop) in hops.iter().enumerate() {
         let onward = hops.iter().filter_map(|next| next.from.filter(|from| from.0 == index)).map(|(_, step)| step.line);
-        let entry = hop.from.and_then(|(_, step)| step.link.hand_over());
+        let onward = onward.chain(exits.iter().filter(|exit| exit.0 == index).map(|exit| exit.1));
+ let entry = hop.from.and_then(|(_, step)| step.link.hand_over());
         let shares = (index..hops.len()).map(weight).sum::<usize>() + missed.len();
         let lines =
             (draft.pack.room * weight(index) / shares / CHARS_PER_LINE).clamp(4, if index < main { 30 } else { 12 });
@@ -101,6 +107,22 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     }
     draft.hops = hops;
     true
+}
+
+/// The hop and the line at which a name is used that leads out of the project, as near to the path's end as can be.
+fn exit_to(view: &View, hops: &[Hop], name: &str) -> Option<(usize, u32)> {
+    let (name, main) = (name.trim_end_matches("()").rsplit(['.', ':']).next()?, main_length(hops));
+    (0..main).rev().chain(main..hops.len()).find_map(|index| {
+        let node = view.node(hops[index].id);
+        let whole = view.facts(node.file).mentions(name).then(|| view.whole_facts(node.file))?;
+        let facts = whole.facts();
+        let uses = facts.references().iter().filter(|it| { it.source } == node.symbol && facts.text(it.name) == name);
+        let is_settled_inside = |line: u32| {
+            view.outgoing(hops[index].id).any(|edge| edge.line == line && view.name(edge.target) == name)
+                || view.possible_in(node.file).any(|possible| possible.line == line && possible.name == name)
+        };
+        uses.map(|it| it.line).find(|&line| !is_settled_inside(line)).map(|line| (index, line))
+    })
 }
 
 /// How many hops there are before the first branch.
