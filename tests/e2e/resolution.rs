@@ -110,6 +110,19 @@ fn definitions_have_their_kind_signature_and_doc() {
         ("javascript", "Depot::dispatch", "method", "Depot.prototype.dispatch = function ()", ""),
         ("go", "First", "function", "func First[T any](items []T) T", ""),
         ("rust", "Drive::Sprung", "enum_member", "Sprung", ""),
+        ("csharp", "Item", "class", "public class Item(string name) : IPriced", "Something on a shelf."),
+        ("csharp", "IDoor::Shut", "method", "void Shut()", ""),
+        ("php", "Item", "class", "class Item extends Thing implements Priced", "Something on a shelf."),
+        ("ruby", "Shop::Item::crate", "property", "attr_reader :crate", ""),
+        ("swift", "Item", "class", "class Item", "Something on a shelf."),
+        ("objc", "Size", "enum", "typedef NS_ENUM(NSInteger, Size)", ""),
+        ("kotlin", "Crate::price", "method", "fun price()", ""),
+        ("dart", "Item::make", "method", "factory Item.make()", ""),
+        ("lua", "Item::new", "function", "function Item.new()", "Makes something for a shelf."),
+        ("zig", "Item", "struct", "const Item = struct", "Something on a shelf."),
+        ("solidity", "Shop", "class", "contract Shop is Left, Right", "Sells what is in stock."),
+        ("powershell", "Get-Price", "function", "function global:Get-Price { 1 }", ""),
+        ("bash", "version", "function", "version()", ""),
         ("java", "Banner", "class", "public class Banner extends Sheet implements Printable", "Draws text."),
         ("java", "Banner::print", "method", "public void print()", ""),
         ("c", "regulate", "function", "int regulate(int level)", ""),
@@ -202,4 +215,14 @@ fn a_syntax_error_costs_only_its_own_statement() {
     let graph = Graph::of(&project.indexed());
     assert_eq!(graph.mismatches("a.py", 4, "a.py:first"), [""; 0]);
     assert_eq!(graph.mismatches("a.ts", 4, "a.ts:first"), [""; 0]);
+}
+
+#[test]
+fn a_name_with_marks_in_it_can_be_asked_for() {
+    let apple = Project::fixture("objc").indexed();
+    for name in ["Item.tagWithText:loud:", "[Item tagWithText:loud:]", "tagWithText", "Item.tagWithText"] {
+        assert!(apple.run(&["callers", name]).ok().contains("Till.swift:3"), "{name}");
+    }
+    let ruby = Project::new(&[("cart.rb", "class Cart\n  def save! = nil\n  def close = save!\nend\n")]);
+    assert!(ruby.run(&["callers", "Cart#save!"]).ok().contains("cart.rb:3"));
 }

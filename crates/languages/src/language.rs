@@ -95,6 +95,11 @@ impl Language {
         }
     }
 
+    /// Languages that call each other directly share a family, which has the name of one of them.
+    pub fn family(&self) -> &'static str {
+        self.rules.family
+    }
+
     /// A manifest is part of the [`World`](crate::World) but has no symbols, and users do not see it as indexed.
     pub fn is_manifest(&self) -> bool {
         matches!(self.reader, Reader::Manifest { .. })

@@ -127,8 +127,10 @@ pub fn used_variant(view: &View, id: NodeId) -> Option<NodeId> {
             && view.qualified_name(other) == name
             && is_used(view, other)
     };
-    // Java builds all of a file, so its namesakes are overloads.
-    let namesakes = if view.file(node.file).language.id == "java" { Vec::new() } else { view.named(view.name(id)) };
+    // Where all of a file is built, its namesakes are overloads.
+    let is_overload = matches!(language, "java" | "csharp" | "solidity" | "pascal" | "erlang" | "vbnet")
+        || view.file(node.file).language.id == "swift";
+    let namesakes = if is_overload { Vec::new() } else { view.named(view.name(id)) };
     namesakes.into_iter().filter(is_variant).min_by_key(|&other| place(view, other))
 }
 

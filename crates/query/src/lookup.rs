@@ -21,10 +21,27 @@ pub fn lookup(view: &View, text: &str) -> Vec<NodeId> {
     let text = text.trim().trim_matches('`');
     let mut found = located(view, text).unwrap_or_else(|| {
         let whole = view.named(text);
-        if whole.is_empty() { qualified(view, &parts(text), Case::Either) } else { whole }
+        let whole = if whole.is_empty() { with_marks(view, text) } else { whole };
+        let found = if whole.is_empty() { qualified(view, &parts(text), Case::Either) } else { whole };
+        if found.is_empty() { selectors(view, text) } else { found }
     });
     sort_by_prominence(view, &mut found);
     found
+}
+
+/// A member whose own name has marks that would part others, as in `Cart#save!` or `[Cart add:count:]`.
+fn with_marks(view: &View, text: &str) -> Vec<NodeId> {
+    let text = text.trim_matches(['-', '+', '[', ']']);
+    let Some((owner, name)) = text.rsplit_once("::").or(text.rsplit_once(['.', '#', ' '])) else { return Vec::new() };
+    if parts(name) == [name] { Vec::new() } else { qualified(view, &[parts(owner), vec![name]].concat(), Case::Exact) }
+}
+
+/// The Objective-C methods whose selectors start with the last of some names.
+fn selectors(view: &View, text: &str) -> Vec<NodeId> {
+    const MAX_SELECTORS: usize = 20;
+    let mut owners = parts(text);
+    let names = owners.pop().map_or(Vec::new(), |first| view.names_starting_with(&format!("{first}:"), MAX_SELECTORS));
+    names.iter().flat_map(|name| qualified(view, &[&owners[..], &[name]].concat(), Case::Either)).collect()
 }
 
 fn located(view: &View, text: &str) -> Option<Vec<NodeId>> {

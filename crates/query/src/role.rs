@@ -43,8 +43,10 @@ impl Role {
                 // Python libraries ship helpers for their users' tests in such a package.
                 "test" if depth > 0 && name.ends_with(".py") => Self::Secondary,
                 "test" | "tests" | "Tests" | "__tests__" | "__mocks__" | "testdata" | "testutil" | "testutils"
-                | "e2e" | "fixtures" | "androidTest" => Self::Test,
-                _ if folder.ends_with("_tests") || folder.ends_with("-tests") || folder.ends_with(".Tests") => {
+                | "e2e" | "fixtures" | "integration_test" => Self::Test,
+                // Gradle has a set of sources for each platform, such as `jvmTest`.
+                _ if folder.ends_with("Test") && folder.starts_with(char::is_lowercase) => Self::Test,
+                _ if folder.ends_with("_tests") || folder.ends_with("-tests") || folder.ends_with("Tests") => {
                     Self::Test
                 }
                 "spec" | "specs" if depth == 0 => Self::Test,
@@ -88,19 +90,25 @@ fn is_named_as_test(name: &str) -> bool {
 pub fn subject_of_test(name: &str) -> Option<&str> {
     const SUFFIXES: [&str; 11] =
         ["_test", "_tests", "_unittest", "_spec", ".test", ".spec", "-test", "-spec", "Test", "Tests", "TestCase"];
-    let stem = name.rsplit_once('.')?.0;
-    let subject = stem.strip_prefix("test_").or_else(|| SUFFIXES.iter().find_map(|suffix| stem.strip_suffix(suffix)));
+    let (stem, ending) = name.rsplit_once('.')?;
+    let (prefix, own): (&str, &[&str]) = match ending {
+        "scala" | "kt" | "swift" | "m" => ("test_", &["Spec", "Suite"]),
+        "sol" => ("test_", &[".t"]),
+        "erl" => ("test_", &["_SUITE"]),
+        "bats" => ("test_", &[""]),
+        "ps1" => ("test_", &[".Tests"]),
+        "pas" => ("Tests.", &[]),
+        "R" | "r" => ("test-", &[]),
+        _ => ("test_", &[]),
+    };
+    let subject =
+        stem.strip_prefix(prefix).or_else(|| own.iter().chain(&SUFFIXES).find_map(|suffix| stem.strip_suffix(suffix)));
     subject.filter(|subject| !subject.is_empty())
 }
 
 /// Languages that call each other directly share a family.
 pub fn family(view: &View, file: FileId) -> &'static str {
-    match view.file(file).language.id {
-        "typescript" | "tsx" | "jsx" | "svelte" | "vue" | "astro" => "javascript",
-        "cpp" | "objc" => "c",
-        "kotlin" | "scala" => "java",
-        id => id,
-    }
+    view.file(file).language.family()
 }
 
 #[cfg(test)]
@@ -116,6 +124,11 @@ mod tests {
             ("src/test/java/com/example/Helper.java", Role::Test),
             ("net/conn_test.go", Role::Test),
             ("src/cart.spec.ts", Role::Test),
+            ("src/jvmTest/kotlin/Fakes.kt", Role::Test),
+            ("Shop.UnitTests/Fakes.cs", Role::Test),
+            ("shop/CartSpec.scala", Role::Test),
+            ("shop/ColumnSpec.java", Role::Production),
+            ("src/Cart.t.sol", Role::Test),
             ("examples/hello.rs", Role::Example),
             ("third_party/zlib/inflate.c", Role::Secondary),
         ] {

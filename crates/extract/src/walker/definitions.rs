@@ -18,7 +18,6 @@ impl<'s> Walker<'s> {
 
     /// As [`Self::define`], for a name that is not written exactly as at `place`.
     pub fn define_as(&mut self, kind: NodeKind, name: &str, place: Node<'_>, node: Node<'_>) -> DeclId {
-        
         let node = if kind.is_callable() { node } else { node.unless_crowded(place) };
         let name = self.facts.intern(name);
         let decl = self.hidden(decl_kind(kind), name);
@@ -262,8 +261,7 @@ impl<'s> Walker<'s> {
             let last = node.last().filter(|last| {
                 last.kind().ends_with("body") || matches!(last.kind(), "compound_statement" | "do_block")
             });
-            let assigned =
-                || node.last()?.descendants().take(MAX_SEARCHED).find(|part| part.field_name() == "body");
+            let assigned = || node.last()?.descendants().take(MAX_SEARCHED).find(|part| part.field_name() == "body");
             last.or_else(|| kind.is_callable().then(assigned)?)
         };
         match node.field("body").or_else(|| function?.field("body")).or_else(unlabelled) {

@@ -12,20 +12,25 @@ pub fn is_generated_folder(name: &str, has_sibling: impl Fn(&str) -> bool) -> bo
     let manifests: &[&str] = match name {
         "node_modules" | "bower_components" | "jspm_packages" | "site-packages" | "__pycache__" | "__pypackages__"
         | ".venv" | ".tox" | ".nox" | ".eggs" | ".yarn" | ".pnpm-store" | ".next" | ".nuxt" | ".svelte-kit"
-        | ".angular" | ".turbo" | ".parcel-cache" | ".gradle" | ".dart_tool" | ".terraform" => return true,
+        | ".angular" | ".turbo" | ".parcel-cache" | ".gradle" | ".dart_tool" | ".terraform" | ".zig-cache"
+        | "zig-cache" | ".bloop" | ".metals" => return true,
         "vendor" => &["go.mod", "composer.json", "Gemfile", "Cargo.toml", "package.json"],
         "target" => &["Cargo.toml", "pom.xml", "build.sbt"],
         "dist" => &["package.json", "pyproject.toml", "setup.py"],
         "build" => &["build.gradle", "build.gradle.kts", "pubspec.yaml"],
         ".build" => &["Package.swift"],
         "Pods" => &["Podfile"],
+        "Carthage" => &["Cartfile"],
+        "deps" => &["mix.exs"],
+        "_build" => &["mix.exs", "rebar.config"],
+        "renv" => &["renv.lock"],
         _ => return false,
     };
     manifests.iter().any(|manifest| has_sibling(manifest))
 }
 
 /// Entries that mark the folder around them as a cache, a Python environment or a build tree.
-const MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
+const MARKERS: [&str; 4] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "project.assets.json"];
 
 /// CMake may also build in the source tree, so its cache marks a folder only where its source list is absent.
 pub fn is_build_tree(has: impl Fn(&str) -> bool) -> bool {

@@ -179,7 +179,7 @@ pub fn variables(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
             continue;
         }
         let node = node.unless_crowded(name);
- let member = if node.is("declProp") { NodeKind::Property } else { NodeKind::Field };
+        let member = if node.is("declProp") { NodeKind::Property } else { NodeKind::Field };
         let decl = define(w, definitions::variable_kind(w, member, node.is("declConst")), name, node, Space::VALUE);
         let declared = definitions::initialize(w, decl, written, value);
         w.on_behalf_of(decl, |w| {

@@ -136,7 +136,7 @@ fn expose(w: &mut Walker<'_>, decl: DeclId, name: Node<'_>, node: Node<'_>) {
 pub fn variables(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     for pattern in node.children().filter(|child| child.is("pattern")) {
         let node = node.unless_crowded(pattern);
- let rest = || std::iter::successors(pattern.next(), |part| part.next()).take_while(|part| !part.is("pattern"));
+        let rest = || std::iter::successors(pattern.next(), |part| part.next()).take_while(|part| !part.is("pattern"));
         let (written, value) =
             (rest().find(|part| part.is("type_annotation")), rest().find(|part| part.field_name() == "value"));
         let accessors = || rest().filter(|part| part.is("computed_property") || part.is("willset_didset_block"));

@@ -89,7 +89,7 @@ pub(super) fn write(out: &mut String, draft: &mut Draft<'_>) -> bool {
     for (index, hop) in hops.iter().enumerate() {
         let onward = hops.iter().filter_map(|next| next.from.filter(|from| from.0 == index)).map(|(_, step)| step.line);
         let onward = onward.chain(exits.iter().filter(|exit| exit.0 == index).map(|exit| exit.1));
- let entry = hop.from.and_then(|(_, step)| step.link.hand_over());
+        let entry = hop.from.and_then(|(_, step)| step.link.hand_over());
         let shares = (index..hops.len()).map(weight).sum::<usize>() + missed.len();
         let lines =
             (draft.pack.room * weight(index) / shares / CHARS_PER_LINE).clamp(4, if index < main { 30 } else { 12 });
