@@ -142,6 +142,46 @@ fn rename_spells_out_shorthands() {
 }
 
 #[test]
+fn what_real_projects_have_shown() {
+    let shorthand = |field: &str, pattern: &str| {
+        format!("struct A {{ {field}: u8 }}\nfn f(a: A) {{ let A {{ {pattern} }} = a; }}\n")
+    };
+    assert_gives(
+        &[("src/lib.rs", &shorthand("n", "ref n"))],
+        "rename A.n size",
+        &[("src/lib.rs", &shorthand("size", "size: ref n"))],
+    );
+
+    let visitor = [(
+        "a.py",
+        "class For: pass\nclass V:\n    def visit(self, it): getattr(self, f'visit_{type(it).__name__}')()\n    def visit_For(self): pass\n",
+    )];
+    assert_refuses(&visitor, "rename For Loop", "put its name together");
+    assert_refuses(&visitor, "rename visit_For on_loop", "put its name together");
+
+    let strict = ("tsconfig.json", "{ \"compilerOptions\": {\n\"isolatedDeclarations\": true } }");
+    assert_refuses(
+        &[strict, ("a.ts", "function f() {}\nexport const n: unknown = 1;\n")],
+        "move f b.ts",
+        "isolatedDeclarations",
+    );
+
+    let chosen = |call: &str| {
+        format!("def f(x):\n    return -x\ndef g(n, other):\n    pick = other or f\n    return pick(n), {call}\n")
+    };
+    assert_gives(&[("a.py", &chosen("f(n)"))], "inline f", &[("a.py", &chosen("(-n)"))]);
+
+    assert_gives(
+        &[("a.js", "function f() {\n  let n = 0;\n  later(() => n);\n  n++;\n}\n")],
+        "extract a.js 4 4 count",
+        &[(
+            "a.js",
+            "function f() {\n  let n = 0;\n  later(() => n);\n  const count = () => {\n    n++;\n  };\n  count();\n}\n",
+        )],
+    );
+}
+
+#[test]
 fn a_java_class_takes_its_constructor_and_its_file_along() {
     let project = Project::new(&[
         ("Cart.java", "public class Cart { Cart() {} }\n"),

@@ -157,6 +157,9 @@ impl<'a> Move<'a> {
     fn transplant(&mut self, is_passed_on: bool) -> Result<()> {
         let (view, source, name, path) = (self.view, self.source, self.name, self.path);
         let lines = source.lines_defining(name, self.statement)?;
+        if self.statement.kind() != "export_statement" {
+            script::check_exportable(view, source, self.statement)?;
+        }
         if !source.is_exported(name) && source.bindings(name).count() > 1 {
             refuse!("it has overloads and is not exported; export it first");
         }
@@ -247,7 +250,7 @@ impl<'a> Move<'a> {
             if at == 0 && !statements.is_empty() && gone.end < source.document.text.len() { source.gap() } else { "" };
         self.draft.insert(source.path(), at, statements + gap);
         self.draft.replace(source.path(), gone, []);
-        needs.export(&exports, &mut self.draft)?;
+        needs.export(view, &exports, &mut self.draft)?;
         source.cut_imports(&needs.idle_imports(view, lines, |_| false)?, false, &mut self.draft)
     }
 

@@ -45,7 +45,9 @@ fn a_flow_admits_what_it_does_not_reach() {
 #[test]
 fn a_flow_that_ends_in_a_library_says_where_it_leaves_the_project() {
     let source = "import os\n\ndef save():\n    flush()\n\ndef flush():\n    os.write_all()\n\ndef write_all(): pass\n";
-    let answer = Project::new(&[("disk.py", source)]).run(&["explore", "How does `save` flush the data and then os.write_all?"]).ok();
+    let answer = Project::new(&[("disk.py", source)])
+        .run(&["explore", "How does `save` flush the data and then os.write_all?"])
+        .ok();
     assert_has(&answer, "at :7, which is outside this project.");
 }
 

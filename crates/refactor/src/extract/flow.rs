@@ -14,6 +14,8 @@ pub struct Flow<'a> {
     pub results: Vec<Use<'a>>,
     /// Declared outside, and written inside before they are read.
     pub overwritten: Vec<Use<'a>>,
+    /// A variable cannot be passed by its value, so in JavaScript the function must close over it.
+    pub needs_closure: bool,
 }
 
 impl<'a> Flow<'a> {
@@ -62,6 +64,7 @@ impl<'a> Flow<'a> {
                 })
         };
         let is_changed = |it: &&&Use<'_>| matches!(it.access, Access::Write | Access::Update);
+        let is_declared = !script.is_python && inside.iter().any(|it| it.access == Access::Declare);
         let is_free = variable.scope.is_some_and(|scope| !holds(&selection.function.byte_range(), scope));
         let shared = outside.iter().filter(is_captured).find(|it| writes(&inside) || is_changed(it));
         let outlived = inside.iter().filter(is_captured).find(|_| {
@@ -74,10 +77,15 @@ impl<'a> Flow<'a> {
             .or(outlived)
             .or(inside.iter().find(|it| is_changed(it) && (is_free || is_captured(it) && !outside.is_empty())))
         {
-            refuse!("a closure shares `{name}` at {}, and would no longer see it change", selection.at(it.node));
+            if script.is_python
+                || is_declared && writes(&outside)
+                || is_declared && inside.iter().filter(is_captured).any(|it| is_changed(&it))
+            {
+                refuse!("a closure shares `{name}` at {}, and would no longer see it change", selection.at(it.node));
+            }
+            self.needs_closure = true;
         }
 
-        let is_declared = !script.is_python && inside.iter().any(|it| it.access == Access::Declare);
         let is_read_first = !is_declared
             && inside.iter().any(|it| it.reads() && !is_assigned(script, variable, it.node, selection.lines.start));
         let is_needed = |it: &&Use<'_>| {
@@ -107,7 +115,10 @@ impl<'a> Flow<'a> {
             && writes(&outside)
             && outside.iter().filter(is_later).any(|it| it.reads())
         {
-            refuse!("an exception that is caught around the lines would lose what they assign to `{name}`");
+            if script.is_python {
+                refuse!("an exception that is caught around the lines would lose what they assign to `{name}`");
+            }
+            self.needs_closure = true;
         }
         if is_read_first || is_result && !is_always_set {
             let is_there = if script.is_python {
@@ -115,9 +126,10 @@ impl<'a> Flow<'a> {
             } else {
                 !is_declared_later(selection, &outside)
             };
-            if !is_there {
+            if !is_there && script.is_python {
                 refuse!("`{name}` may have no value yet where the lines begin");
             }
+            self.needs_closure |= !is_there;
             self.parameters.push(*variable);
         } else if !is_declared && !script.is_python {
             self.overwritten.push(*variable);

@@ -1,7 +1,7 @@
 //! Writes the new function and its call in JavaScript or TypeScript.
 //!
-//! It goes to the top level where it can. Lines that use `this`, or a variable whose type is not written down, become an
-//! arrow function in their own place, which sees those as they are.
+//! It goes to the top level where it can. Lines that use `this`, a variable that a closure shares, or one whose type is
+//! not written down, become an arrow function in their own place, which sees those as they are.
 
 use codegraph_navigate::{ancestors, children, descendants};
 use tree_sitter::Node;
@@ -29,9 +29,9 @@ pub fn write(selection: &Selection<'_>, flow: &Flow<'_>, name: &str, _: bool, dr
         && ancestors(first).any(|it| {
             it.kind() == "class_body" && ["private ", "protected "].iter().any(|word| script.of(it).contains(word))
         });
-    let signature = types(&flow.parameters)
-        .zip(types(&flow.overwritten))
-        .filter(|_| !is_bound && !may_be_private && returned.is_none_or(|it| is_global(selection, it)));
+    let signature = types(&flow.parameters).zip(types(&flow.overwritten)).filter(|_| {
+        !flow.needs_closure && !is_bound && !may_be_private && returned.is_none_or(|it| is_global(selection, it))
+    });
 
     let is_declared =
         |it: &&Use<'_>| script.all_of(it).any(|it| it.access == Access::Declare && selection.holds(it.node));

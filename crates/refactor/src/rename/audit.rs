@@ -236,7 +236,13 @@ impl<'a> Audit<'a> {
             {
                 None
             }
-            _ if ancestors(node).any(|it| it.kind() == "package_declaration") => None,
+            _ if ancestors(node).any(|it| {
+                it.kind() == "package_declaration"
+                    || it.kind() == "dotted_name" && it.parent().is_some_and(|it| it.kind().contains("import"))
+            }) =>
+            {
+                None
+            }
             false
                 if parent == "destructor_name"
                     && group.ids.iter().any(|&id| group.view.node(id).file == document.file.id) =>
@@ -258,7 +264,6 @@ impl<'a> Audit<'a> {
             false if MEMBER_NAMES.contains(&node.kind()) || follows_dot && !self.has_module_values() => None,
             _ if is_local() || is_parameter(node) => None,
             false if is_go_key => None,
-            false if ancestors(node).take(3).any(|it| matches!(it.kind(), "dotted_name" | "relative_import")) => None,
             _ => doubt("it is not known what this means"),
         }
     }

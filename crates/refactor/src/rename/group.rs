@@ -21,6 +21,8 @@ const INERT: &str = "property staticmethod classmethod abstractmethod cached_pro
 const NAMING_DERIVES: [&str; 9] =
     ["Serialize", "Deserialize", "Parser", "Args", "Subcommand", "ValueEnum", "EnumString", "FromRow", "Builder"];
 
+const MAX_LONGER_NAMES: usize = 2000;
+
 pub struct Group<'v> {
     pub view: &'v View,
     pub ids: Vec<NodeId>,
@@ -204,6 +206,9 @@ impl<'v> Group<'v> {
         };
         Ok(match (self.family, holder) {
             _ if self.is_defined_elsewhere(id)? => Some("it only declares what is defined outside the project"),
+            _ if self.may_be_composed(id)? => {
+                Some("the program may put its name together, or build another name from it")
+            }
             _ if self.is_member && is_protocol(self.family, self.name) => {
                 Some("the standard library looks for members of this name")
             }
@@ -249,6 +254,40 @@ impl<'v> Group<'v> {
             }
             _ => None,
         })
+    }
+
+    /// As a visitor does, which finds `visit_For` by the text `visit_` and the name of the class `For`.
+    fn may_be_composed(&self, id: NodeId) -> Result<bool> {
+        let (view, name, kind) = (self.view, self.name, self.view.node(id).kind);
+        if !matches!(self.family, "python" | "javascript" | "ruby" | "php" | "lua") {
+            return Ok(false);
+        }
+        let mut starts: Vec<String> = Vec::new();
+        if kind.is_type() {
+            let longer =
+                view.names_containing(name, MAX_LONGER_NAMES).into_iter().flat_map(|it| view.named_ignoring_case(&it));
+            starts.extend(
+                longer
+                    .filter(|&it| view.node(it).kind.is_callable())
+                    .filter_map(|it| Some(view.name(it).strip_suffix(name)?.to_owned())),
+            );
+        } else if kind.is_callable() {
+            let is_seam = |&(at, c): &(usize, char)| name[..at].ends_with('_') || c.is_uppercase();
+            starts.extend(name.char_indices().filter(is_seam).map(|(at, _)| name[..at].to_owned()));
+        }
+        starts.retain(|start| !start.trim_matches('_').is_empty());
+        let endings = ["{", "${", "#{", "%s", "\" +", "' +", "\" .", "' ."];
+        let is_joined = |text: &str, at: usize, start: &str| {
+            text[..at].ends_with(['"', '\'', '`']) && endings.iter().any(|it| text[at + start.len()..].starts_with(it))
+        };
+        for file in view.files().iter().filter(|file| !starts.is_empty() && family(view, file.id) == self.family) {
+            let text = Document::open(view, file.id)?.text;
+            if starts.iter().any(|start| text.match_indices(start.as_str()).any(|(at, _)| is_joined(&text, at, start)))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// As in `declare global`, an `extern` block, or a prototype of a library's function.

@@ -52,7 +52,8 @@ pub fn rename(view: &View, id: NodeId, new_name: &str, doubts: &Doubts) -> Resul
                     continue;
                 }
             }
-            draft.replace(document.file.path, at..at + name.len(), respell(&group, document, at, new_name));
+            let start = if group.is_member { start_of_shorthand(document, at, name) } else { at };
+            draft.replace(document.file.path, start..at + name.len(), respell(&group, document, at, new_name));
         }
     }
     if let Some(place) = unused.first() {
@@ -79,10 +80,18 @@ fn respell(group: &Group<'_>, document: &Document<'_>, at: usize, new_name: &str
     let is_value = node.kind() == "shorthand_property_identifier" && !is_export()
         || node.parent().is_some_and(|parent| parent.kind() == "shorthand_field_initializer");
     match (is_pattern || is_value, group.is_member) {
-        (true, true) => vec![new, format!(": {old}").into()],
+        (true, true) => {
+            vec![new, format!(": {}{old}", &document.text[start_of_shorthand(document, at, old)..at]).into()]
+        }
         (true, false) if is_value => vec![format!("{old}: ").into(), new],
         _ => vec![new],
     }
+}
+
+/// In Rust's `Point { ref mut x }` the field's name must go before the keywords.
+fn start_of_shorthand(document: &Document<'_>, at: usize, name: &str) -> usize {
+    let shorthand = document.node_at(at..at + name.len()).filter(|it| it.kind() == "shorthand_field_identifier");
+    shorthand.and_then(|it| it.parent()).map_or(at, |pattern| pattern.start_byte())
 }
 
 /// Java keeps a top-level type in the file of its name.

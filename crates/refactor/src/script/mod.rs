@@ -15,7 +15,7 @@ use tree_sitter::Node;
 use crate::change::{Piece, copy};
 use crate::{Result, refuse};
 pub use imports::{Import, Imported, Importer};
-pub use needs::{Need, Needs, is_type_declaration, loads};
+pub use needs::{Need, Needs, check_exportable, is_type_declaration, loads};
 pub use scopes::{Access, Use};
 
 /// A file with its syntax tree and the scope of each name.

@@ -162,7 +162,7 @@ impl<'a> Needs<'a> {
         Ok(())
     }
 
-    pub fn export(&self, names: &BTreeSet<String>, draft: &mut Draft) -> Result<()> {
+    pub fn export(&self, view: &View, names: &BTreeSet<String>, draft: &mut Draft) -> Result<()> {
         let home = self.home;
         let statements: BTreeMap<usize, Node<'_>> = names
             .iter()
@@ -175,6 +175,7 @@ impl<'a> Needs<'a> {
             if !statement.kind().ends_with("declaration") && statement.kind() != "function_signature" {
                 refuse!("it needs what {} defines, which cannot simply be exported", home.document.location(at));
             }
+            check_exportable(view, home, statement)?;
             draft.insert(home.path(), at, "export ");
         }
         Ok(())
@@ -236,6 +237,37 @@ impl<'a> Needs<'a> {
         };
         Ok(home.imports().into_iter().filter(|it| is_binding(it) && is_idle(it)).collect())
     }
+}
+
+/// With `isolatedDeclarations`, TypeScript wants the type of all that is exported written down.
+pub fn check_exportable(view: &View, script: &Script<'_>, statement: Node<'_>) -> Result<()> {
+    let is_isolating = |line: &str| line.trim_start().starts_with("\"isolatedDeclarations\"") && line.contains("true");
+    let files = view.files_and_manifests();
+    let mut settings = files.iter().filter(|it| it.language.is_manifest()).filter_map(|it| view.source(it.id));
+    let lacks_type = |it: &Node<'_>| match it.kind() {
+        "function_declaration" | "generator_function_declaration" | "method_definition" => {
+            it.child_by_field_name("return_type").is_none() && !script.of(*it).starts_with("constructor")
+        }
+        "variable_declarator" | "public_field_definition" => {
+            let value = it.child_by_field_name("value");
+            it.child_by_field_name("type").is_none()
+                && value.is_none_or(|it| {
+                    !matches!(it.kind(), "number" | "string" | "true" | "false")
+                        && it.child_by_field_name("return_type").is_none()
+                })
+        }
+        _ => false,
+    };
+    if script.is_typed
+        && descendants(statement, |it| it.kind() == "class_body").iter().any(lacks_type)
+        && settings.any(|text| text.lines().any(is_isolating))
+    {
+        refuse!(
+            "{} would have to be exported, and `isolatedDeclarations` wants its type written first",
+            script.document.location(statement.start_byte())
+        );
+    }
+    Ok(())
 }
 
 pub fn is_type_declaration(name: Node<'_>) -> bool {
