@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use codegraph_index::{DiskHost, Host, Metadata, is_secret};
 use codegraph_tools::text::{count, some};
 use codegraph_tools::{Call, Caller, Error, Position, Tool, arguments, choice, say};
-use codegraph_userdata::{Data, answer, now, root};
+use codegraph_userdata::{Data, answer, is_misread, now, root};
 use serde::Serialize;
 use serde_json::json;
 
@@ -188,7 +188,11 @@ impl Listing {
                 stamp = None;
                 None
             });
-            let text = content.map(|bytes| codegraph_languages::decode(&bytes).into_owned());
+            let text = content.as_ref().map(|bytes| codegraph_languages::decode(bytes).into_owned());
+            if content.zip(text.as_ref()).is_some_and(|(bytes, text)| !text.contains('\0') && is_misread(&bytes, text))
+            {
+                report.skipped.push(format!("some characters of {path} (it is not UTF-8)"));
+            }
             (bytes, report.read) = (bytes + text.as_ref().map_or(0, String::len), report.read + 1);
             batch.push(Document { path, size, stamp, text });
             if bytes > BATCH_BYTES || batch.len() == BATCH_FILES {

@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use codegraph_index::{DiskHost, EntryKind, Host, Stamp, View};
 use codegraph_query::Weights;
-use codegraph_query::question::Hints;
 use codegraph_tools::{Companion, Guidance, Remark, Shown};
 use codegraph_userdata::{Data, Place, now};
 use serde_json::json;
 
 use crate::concepts::Concept;
 use crate::learning::events::{self, Event, Kind};
+use crate::learning::precedents::Precedents;
 use crate::learning::{self, Feedback, recency, tune};
 use crate::notes::Note;
 use crate::remarks;
@@ -35,7 +35,7 @@ struct Known {
     notes: Vec<Note>,
     concepts: Vec<Concept>,
     weights: Weights,
-    feedback: Vec<Feedback>,
+    precedents: Precedents,
     touches: Vec<Event>,
     embedded: Option<Embedded>,
 }
@@ -66,12 +66,10 @@ impl Companion for Memory<'_> {
         let similar = known.embedded.as_ref().map(|embedded| embedded.similar(place, self.view, query)).transpose();
         let mut faults = self.faults.borrow_mut();
         faults.extend(similar.as_ref().err().map(|error| format!("semantic search is off: {error:#}")));
-        let mut hints = Hints { similar: similar.ok().flatten().unwrap_or_default(), ..Hints::default() };
+        let mut hints = known.precedents.hints(self.view, query, |_| true);
+        hints.similar = similar.ok().flatten().unwrap_or_default();
         if learning::is_on() {
             hints.recent = recency::of(self.root, self.view, place, &known.touches);
-        }
-        if known.weights.proven > 0.0 {
-            hints.proven = learning::proven(self.view, known.feedback.iter());
         }
         let has_remarks = !(known.notes.is_empty() && known.concepts.is_empty() && faults.is_empty());
         Guidance { weights: known.weights, hints, has_remarks }
@@ -115,7 +113,7 @@ impl Known {
             Ok(Self {
                 notes: Note::all(db)?,
                 concepts: Concept::all(db)?,
-                feedback: if weights.proven > 0.0 { Feedback::all(db)? } else { Vec::new() },
+                precedents: Precedents::new(Feedback::all(db)?),
                 touches: [events::stored(db, Kind::Read, since)?, events::stored(db, Kind::Edit, since)?].concat(),
                 embedded: Embedded::of(db)?,
                 weights,

@@ -1,6 +1,6 @@
 //! Which notes and concepts bear on an answer.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use codegraph_facts::terms::Term;
 use codegraph_facts::{NodeKind, words};
@@ -23,7 +23,7 @@ const QUESTION_TERMS: usize = 30;
 /// Concepts and then notes, each in the order of the symbols that they are about.
 pub fn bearing(view: &View, shown: &Shown<'_>, notes: &[Note], concepts: &[Concept], place: &Place) -> Vec<Remark> {
     let around = surroundings(view, shown.symbols);
-    let asked: HashSet<Term> = terms(shown.query.unwrap_or_default()).take(QUESTION_TERMS).collect();
+    let asked = question_terms(shown.query.unwrap_or_default());
     let is_asked = |name: &str| terms(name).next().is_some() && terms(name).all(|term| asked.contains(&term));
 
     let (mut follower, mut found) = (Follower::new(view), Vec::new());
@@ -87,6 +87,10 @@ fn names_it(text: &str, name: &str, is_subject: bool) -> bool {
             let is_marked = before.ends_with(['`', '.', ':']) || after.starts_with('(');
             !before.ends_with(is_part) && !after.starts_with(is_part) && (is_subject || is_marked || !is_plain)
         })
+}
+
+pub fn question_terms(query: &str) -> BTreeSet<Term> {
+    terms(query).take(QUESTION_TERMS).collect()
 }
 
 /// The stems of a text's words, less those that say nothing.

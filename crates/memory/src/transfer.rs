@@ -165,7 +165,7 @@ fn read(path: &Path) -> Result<String> {
     File::open(path)?.take(MAX_PIPED_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_PIPED_BYTES, "it is longer than the limit of {MAX_PIPED_BYTES} bytes");
     let text = codegraph_languages::decode(&bytes);
-    let is_misread = text.contains('\0') || text.contains('\u{fffd}') && str::from_utf8(&bytes).is_err();
+    let is_misread = text.contains('\0') || codegraph_userdata::is_misread(&bytes, &text);
     ensure!(!is_misread, "it is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8");
     Ok(text.into_owned())
 }

@@ -81,6 +81,8 @@ weights! {
     recent = 0.15,
     /// A file that feedback has called right, by the logarithm of how often. Only tuning turns it on.
     proven = 0.0,
+    /// A file that feedback has called right for the same question. Only tuning turns it on.
+    precedent = 0.0,
     /// The symbol whose embedding is nearest to the question's.
     similar = 0.3,
     /// Each doubling of the symbol's users.

@@ -109,6 +109,9 @@ fn read(marker: &Path) -> Option<Uuid> {
 fn write(marker: &Path, id: Uuid) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(marker.parent().unwrap_or(marker))?;
     writeln!(file, "{}", id.simple())?;
+    // Users who share a checkout agree on the id, and each has their own data under it.
+    #[cfg(unix)]
+    file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
     file.as_file().sync_all()?;
     Ok(file.persist(marker).map(drop)?)
 }

@@ -56,6 +56,11 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
+/// Whether the text that these bytes were decoded to has lost characters, as that of a Latin-1 file does.
+pub fn is_misread(bytes: &[u8], text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(bytes).is_err()
+}
+
 /// The folder of the project that a tool is asked about.
 pub fn root<'a>(call: &Call<'a>) -> Result<&'a Path> {
     call.project.root.context("this needs a project's folder, and a snapshot has none")

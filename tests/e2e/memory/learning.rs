@@ -84,8 +84,27 @@ fn with_learning_off_nothing_is_written() {
     assert!(data_file(&project).starts_with(project.home()));
 }
 
+#[test]
+fn tuning_learns_which_file_is_right_for_which_topic() {
+    let project = twins();
+    let lines = (0..40).map(|n| {
+        let (topic, file) = if n % 2 == 0 { ("postage", "sea.py") } else { ("weighing", "rail.py") };
+        json!({ "type": "feedback", "query": format!("{topic} of {n} parcels"), "files": [file] }).to_string()
+    });
+    project.pipe(&["import-memory", "--stdin"], &lines.collect::<Vec<_>>().join("\n")).ok();
+    let first = |query| first_place(&project.run(&["explore", query]).ok()).to_owned();
+    assert_eq!(first("the postage of parcels"), "air.py");
+    assert_has(&project.run(&["tune"]).ok(), "precedent");
+    assert_eq!([first("the postage of parcels"), first("the weighing of parcels")], ["sea.py", "rail.py"]);
+}
+
+/// Each question has words of its own, so that none is much like another.
 fn tuned(project: &Project, right: impl Fn(usize) -> &'static str) -> Value {
-    let line = |n| json!({ "type": "feedback", "query": format!("{QUESTION} {n}"), "files": [right(n)] }).to_string();
+    let own = |n: usize| n.to_string().bytes().map(|digit| char::from(digit - b'0' + b'f')).collect::<String>();
+    let line = |n| {
+        json!({ "type": "feedback", "query": format!("{QUESTION} xq{0} zq{0}", own(n)), "files": [right(n)] })
+            .to_string()
+    };
     project.pipe(&["import-memory", "--stdin"], &(0..30).map(line).collect::<Vec<_>>().join("\n")).ok();
     project.run(&["tune", "--json"]).json()
 }
@@ -101,7 +120,7 @@ fn tuning_is_adopted_only_if_it_does_better_on_held_out_questions() {
         (&report["adopted"], &report["after"]["meanReciprocalRank"].as_f64().map(f64::round)),
         (&json!(true), &Some(1.0))
     );
-    assert_eq!(first_place(&project.run(&["explore", "parcels and their postage"]).ok()), "sea.py");
+    assert_eq!(first_place(&project.run(&["explore", "sending of parcels"]).ok()), "sea.py");
     project.run(&["tune", "--reset"]).ok();
-    assert_eq!(first_place(&project.run(&["explore", QUESTION]).ok()), "air.py");
+    assert_eq!(first_place(&project.run(&["explore", "sending of parcels"]).ok()), "air.py");
 }

@@ -71,4 +71,6 @@ fn a_file_reads_the_same_however_it_is_saved() {
         let read = project.run(&["sources", "Résumés", "été.txt", "--json"]).json();
         assert_eq!(read["lines"], json!(["Menu", "La crème brûlée est prête."]));
     }
+    project.write("latin.txt", b"La cr\xe8me\n");
+    assert_has(&project.run(&["source", "add", "latin.txt"]).ok(), "some characters of latin.txt (it is not UTF-8)");
 }

@@ -2,10 +2,9 @@
 
 pub mod analytics;
 pub mod events;
+pub mod precedents;
 pub mod recency;
 pub mod tune;
-
-use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use codegraph_facts::FileId;
@@ -59,6 +58,7 @@ pub fn is_on() -> bool {
     std::env::var_os("CODEGRAPH_LEARN").is_none_or(|value| value != "0")
 }
 
+#[derive(Clone)]
 pub struct Feedback {
     pub query: String,
     pub files: Vec<String>,
@@ -92,13 +92,6 @@ impl Feedback {
     fn right_files(&self, view: &View) -> impl Iterator<Item = FileId> {
         self.files.iter().filter_map(|path| Some(view.file_at(path)?.id))
     }
-}
-
-/// The files that were right before, with a worth that grows ever more slowly with how often.
-pub fn proven<'a>(view: &View, feedback: impl Iterator<Item = &'a Feedback>) -> Vec<(FileId, f32)> {
-    let mut counts = BTreeMap::<FileId, f32>::new();
-    feedback.flat_map(|it| it.right_files(view)).for_each(|file| *counts.entry(file).or_default() += 1.0);
-    counts.into_iter().map(|(file, count)| (file, count.ln_1p())).collect()
 }
 
 fn register_edit(call: &mut Call<'_>) -> Result<()> {

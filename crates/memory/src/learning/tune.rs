@@ -18,8 +18,9 @@ use serde::Serialize;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Feedback;
 use super::events::{FIRST_FILES, subject_of};
-use super::{Feedback, proven};
+use super::precedents::Precedents;
 use crate::reply;
 use crate::semantic::Embedded;
 
@@ -50,7 +51,8 @@ const MOST: usize = 300;
 const SETTING: &str = "weights";
 
 /// The weights that differ most between projects. Fitting all of them to a few questions would fit their noise.
-const FITTED: [&str; 14] = [
+const FITTED: [&str; 15] = [
+    "precedent",
     "proven",
     "similar",
     "file",
@@ -67,9 +69,9 @@ const FITTED: [&str; 14] = [
     "test",
 ];
 
-/// What a weight is multiplied by, in turn. One that is zero is tried at these times [`START`].
+/// What a weight is multiplied by, in turn. One that is zero is tried at each of [`STARTS`].
 const STEPS: [f32; 2] = [1.6, 0.6];
-const START: f32 = 0.08;
+const STARTS: [f32; 2] = [0.1, 0.4];
 const ROUNDS: usize = 2;
 
 /// What a step must gain, summed over the questions: about the worth of one that goes from second to first place.
@@ -86,18 +88,20 @@ pub fn weights(db: &Connection) -> Result<Weights> {
     Ok(weights)
 }
 
-struct Case<'a> {
-    query: &'a str,
+struct Case {
+    query: String,
     right: Vec<FileId>,
     hints: Hints,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Score {
     /// The sum of the logarithms of the right file's likelihood. Unlike a rank, it moves with every small step.
     #[serde(skip)]
     fit: f32,
+    #[serde(skip)]
+    reciprocals: Vec<f32>,
     mean_reciprocal_rank: f32,
     in_first_five: usize,
 }
@@ -113,30 +117,27 @@ fn tune(call: &mut Call<'_>) -> Result<()> {
         data.read(|db| Ok((Feedback::all(db)?, weights(db)?, Embedded::of(db)?)))?;
     feedback.retain(|it| it.right_files(view).next().is_some());
     feedback.truncate(MOST);
+    let total = feedback.len();
     // A question's side goes by its first line, so none is fitted to in one run and held out in the next.
     let (held_out, fitted_to): (Vec<_>, Vec<_>) =
-        feedback.iter().partition(|it| xxh3_64(subject_of(&it.query).as_bytes()).is_multiple_of(3));
+        feedback.into_iter().partition(|it| xxh3_64(subject_of(&it.query).as_bytes()).is_multiple_of(3));
     ensure!(
-        feedback.len() >= LEAST && held_out.len().min(fitted_to.len()) >= LEAST / 5,
-        "there is feedback on {} questions, which is too few: tune needs {LEAST}, or a few more",
-        feedback.len()
+        total >= LEAST && held_out.len().min(fitted_to.len()) >= LEAST / 5,
+        "there is feedback on {total} questions, which is too few: tune needs {LEAST}, or a few more"
     );
 
-    let hints = |some: &[&'_ Feedback]| -> Result<Vec<Hints>> {
-        let of = |it: &&Feedback| {
-            // No question may profit from its own answer, or from that of one held out.
-            let proven = proven(view, fitted_to.iter().copied().filter(|other| other.query != it.query));
-            let similar = embedded.as_ref().map(|embedded| embedded.similar(&place, view, &it.query)).transpose()?;
-            Ok(Hints { proven, similar: similar.unwrap_or_default(), ..Hints::default() })
-        };
-        some.iter().map(of).collect()
+    let precedents = Precedents::new(fitted_to.iter().cloned());
+    let case = |it: &Feedback| {
+        // No question may profit from its own answer, or from that of one held out.
+        let mut hints = precedents.hints(view, &it.query, |other| other.query != it.query);
+        hints.similar = embedded.as_ref().map_or(Ok(Vec::new()), |model| model.similar(&place, view, &it.query))?;
+        Ok(Case { query: it.query.clone(), right: it.right_files(view).collect(), hints })
     };
-    let (training, trial) =
-        (Case::all(view, &fitted_to, hints(&fitted_to)?), Case::all(view, &held_out, hints(&held_out)?));
+    let cases = |some: &[Feedback]| some.iter().map(case).collect::<Result<Vec<_>>>();
+    let (training, trial) = (cases(&fitted_to)?, cases(&held_out)?);
     let mut fitted = fit(view, &training);
     let (before, after) = (score(view, &trial, &current), score(view, &trial, &fitted));
-    let adopted =
-        after.mean_reciprocal_rank > before.mean_reciprocal_rank && after.in_first_five >= before.in_first_five;
+    let adopted = after.beats(&before);
 
     let mut defaults = Weights::default();
     let changed = fitted.by_name().into_iter().zip(defaults.by_name()).filter(|(new, old)| new != old);
@@ -145,13 +146,13 @@ fn tune(call: &mut Call<'_>) -> Result<()> {
         data.write(|db| set_setting(db, SETTING, Some(&serde_json::to_string(&changed)?)))?;
     }
     let mut out = format!("Fitted to {} questions, and tried on {} others.\n", training.len(), trial.len());
-    for (name, Score { mean_reciprocal_rank: rank, in_first_five, .. }) in [("current", before), ("fitted", after)] {
+    for (name, Score { mean_reciprocal_rank: rank, in_first_five, .. }) in [("current", &before), ("fitted", &after)] {
         say!(out, "  {name}: mean reciprocal rank {rank:.3}, {in_first_five} with a right file in the first five");
     }
     let list = changed.iter().map(|(name, weight)| format!("{name} {weight:.3}")).collect::<Vec<_>>().join(", ");
     match adopted {
         true => say!(out, "Adopted: {}.", if list.is_empty() { "the defaults" } else { &list }),
-        false => say!(out, "They do no better, so the current weights stay."),
+        false => say!(out, "They do not do clearly better, so the current weights stay."),
     }
     let shape = json!({
         "adopted": adopted, "fittedTo": training.len(), "heldOut": trial.len(), "before": before, "after": after,
@@ -160,16 +161,19 @@ fn tune(call: &mut Call<'_>) -> Result<()> {
     reply(call, shape, &out)
 }
 
-impl<'a> Case<'a> {
-    fn all(view: &View, feedback: &[&'a Feedback], hints: Vec<Hints>) -> Vec<Self> {
-        let case =
-            |(it, hints): (&&'a Feedback, _)| Self { query: &it.query, right: it.right_files(view).collect(), hints };
-        feedback.iter().zip(hints).map(case).collect()
+impl Score {
+    /// Whether the gain is more than its own standard error. Any two sets of weights differ a little by chance.
+    fn beats(&self, other: &Self) -> bool {
+        let (gain, count) = (self.mean_reciprocal_rank - other.mean_reciprocal_rank, self.reciprocals.len() as f32);
+        let squares: f32 = self.reciprocals.iter().zip(&other.reciprocals).map(|(a, b)| (a - b - gain).powi(2)).sum();
+        gain > (squares / (count - 1.0) / count).sqrt()
     }
+}
 
+impl Case {
     /// The place of the first right file, and the share of the likelihood that the right files have.
     fn outcome(&self, view: &View, weights: &Weights) -> (Option<usize>, f32) {
-        let question = Question::read(view, self.query, weights).with(self.hints.clone());
+        let question = Question::read(view, &self.query, weights).with(self.hints.clone());
         let files = by_file(view, &rank(view, &question, &mut Sources::new(view), weights), weights);
         let right: f32 = files.iter().filter(|it| self.right.contains(&it.0)).map(|it| it.1).sum();
         let all = files.iter().map(|it| it.1).sum::<f32>().max(f32::MIN_POSITIVE);
@@ -178,14 +182,14 @@ impl<'a> Case<'a> {
 }
 
 /// Moves one weight at a time. It starts from the defaults, so that runs do not build on each other's luck.
-fn fit(view: &View, cases: &[Case<'_>]) -> Weights {
+fn fit(view: &View, cases: &[Case]) -> Weights {
     let (mut best, mut best_fit) = (Weights::default(), score(view, cases, &Weights::default()).fit);
     for name in FITTED.iter().cycle().take(ROUNDS * FITTED.len()) {
         let start = best;
-        for step in STEPS {
+        for (step, first) in STEPS.into_iter().zip(STARTS) {
             let mut tried = start;
             let (_, weight) = tried.by_name().into_iter().find(|it| it.0 == *name).expect("a weight of that name");
-            *weight = step * if *weight == 0.0 { START } else { *weight };
+            *weight = if *weight == 0.0 { first } else { step * *weight };
             let fit = score(view, cases, &tried).fit;
             if fit > best_fit + LEAST_GAIN {
                 (best, best_fit) = (tried, fit);
@@ -195,7 +199,7 @@ fn fit(view: &View, cases: &[Case<'_>]) -> Weights {
     best
 }
 
-fn score(view: &View, cases: &[Case<'_>], weights: &Weights) -> Score {
+fn score(view: &View, cases: &[Case], weights: &Weights) -> Score {
     let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(vec![(None, 0.0); cases.len()]));
     codegraph_workspace::in_parallel(cases.len(), &|| {
         for place in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&place| place < cases.len()) {
@@ -206,8 +210,8 @@ fn score(view: &View, cases: &[Case<'_>], weights: &Weights) -> Score {
     let mut score = Score::default();
     for (place, share) in outcomes.into_inner().expect("no thread panics") {
         score.fit += (share + FLOOR).ln();
-        score.mean_reciprocal_rank += place.map_or(0.0, |place| 1.0 / (place + 1) as f32) / cases.len() as f32;
+        score.reciprocals.push(place.map_or(0.0, |place| 1.0 / (place + 1) as f32));
         score.in_first_five += usize::from(place.is_some_and(|place| place < FIRST_FILES));
     }
-    score
+    Score { mean_reciprocal_rank: score.reciprocals.iter().sum::<f32>() / cases.len() as f32, ..score }
 }

@@ -38,6 +38,7 @@ pub struct Question<'a> {
 pub struct Hints {
     pub recent: Vec<(FileId, f32)>,
     pub proven: Vec<(FileId, f32)>,
+    pub precedent: Vec<(FileId, f32)>,
     pub similar: Vec<(NodeId, f32)>,
 }
 

@@ -221,6 +221,9 @@ impl Evidence {
             let entry = self.files.entry(file).or_default();
             *entry = entry.max(weights.mentioned_file * share);
         }
+        for &(file, likeness) in question.hints.precedent.iter().filter(|_| weights.precedent > 0.0) {
+            *self.files.entry(file).or_default() += weights.precedent * likeness;
+        }
         for (depth, frame) in question.frames.iter().enumerate() {
             let score = weights.frame * weights.frame_decay.powi(depth as i32);
             self.add(unit_of(view, frame.id), score, Reason::Frame(depth), frame.line);
