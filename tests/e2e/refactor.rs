@@ -166,6 +166,29 @@ fn what_real_projects_have_shown() {
         "isolatedDeclarations",
     );
 
+    assert_gives(
+        &[("a.ts", "export type T = 1;\nexport let t: T;\n"), ("x/c.ts", "import { t } from '../a.ts';\n")],
+        "move T b.ts",
+        &[("a.ts", "import type { T } from \"./b.ts\";\n\nexport let t: T;\n")],
+    );
+    let platform = [("a.py", "def f(): pass\n"), ("b.py", "import win\n"), ("win.py", "assert WINDOWS\n")];
+    assert_refuses(&platform, "move f b.py", "win.py:1");
+    assert_refuses(
+        &[("a.ts", "function f(n?: number) {\n  n = 1;\n  return n < 2;\n}\n")],
+        "extract a.ts 2 2 part",
+        "narrowed",
+    );
+    assert_gives(
+        &[("a.ts", "interface A { on: 1 }\nfunction f(a: A) { const { on } = a; return on }\n")],
+        "rename A.on lit",
+        &[("a.ts", "interface A { lit: 1 }\nfunction f(a: A) { const { lit: on } = a; return on }\n")],
+    );
+    let anonymous =
+        [("a.go", "package a\ntype T struct{}\nfunc (T) Go() {}\nfunc f(x any) {\n\tx.(interface{ Go() }).Go()\n}\n")];
+    assert_refuses(&anonymous, "rename T.Go Run", "a.go:5");
+    assert_refuses(&anonymous, "rename a.go::f.Go Run", "which of the methods");
+    assert_refuses(&[("a.py", "def _f(): pass\ndef g(n): return globals()['_' + n]\n")], "rename _f _h", "globals()");
+
     let chosen = |call: &str| {
         format!("def f(x):\n    return -x\ndef g(n, other):\n    pick = other or f\n    return pick(n), {call}\n")
     };

@@ -61,6 +61,13 @@ pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
         refuse!("its statement binds other names too, or is the default export");
     }
 
+    if let Some(target) = &existing {
+        let guards = [script::guard_on_load(view, home)?, script::guard_on_load(view, target.file.id)?];
+        if let Some(guard) = guards.iter().flatten().next().filter(|_| guards[0] != guards[1]) {
+            refuse!("the users of one of the two files would come to run {guard}, which may stop them from loading");
+        }
+    }
+
     let is_type = holder.child_by_field_name("name").is_some_and(is_type_declaration);
     let mut plan = Move {
         view,

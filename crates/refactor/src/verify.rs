@@ -102,7 +102,9 @@ impl<'a> Comparison<'a> {
                 let before = self.old(*source)?.1.get(&(start + place)).cloned();
                 let after = now.get(&(range.start + place));
                 // A shorthand is no reference until it is spelled out.
-                if !(is_name && before.is_none()) && !self.agree(before.as_ref(), after)? {
+                let is_spelled_out =
+                    is_name && before.is_none() && after.is_none_or(|it| it.is_member || !it.targets().is_empty());
+                if !is_spelled_out && !self.agree(before.as_ref(), after)? {
                     let (was, becomes) = (describe(self.view, before.as_ref()), describe(self.after, after));
                     let old = &self.old(*source)?.0;
                     let name = old.word_at(start + place).map_or("a name", |word| &old.text[word]);

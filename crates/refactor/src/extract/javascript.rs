@@ -169,6 +169,10 @@ fn written_type(selection: &Selection<'_>, variable: &Use<'_>) -> Option<String>
         .then(|| written.to_owned())
 }
 
+fn is_assigned(node: Node<'_>) -> bool {
+    is_field(node, "left") && node.parent().is_some_and(|it| it.kind() == "assignment_expression")
+}
+
 fn is_primitive(annotation: &str) -> bool {
     matches!(annotation.trim_start_matches([':', ' ']), "number" | "string" | "any")
 }
@@ -253,7 +257,7 @@ fn check_types(selection: &Selection<'_>, flow: &Flow<'_>, all: &[Node<'_>]) -> 
                     }))
         };
         for path in descendants(test, |_| true).into_iter().filter(|it| is_felt && is_whole(it) && !is_simple(*it)) {
-            let is_same = |it: &Node<'_>| is_path(it) && script.of(*it) == script.of(path) && !is_field(*it, "left");
+            let is_same = |it: &Node<'_>| is_path(it) && script.of(*it) == script.of(path) && !is_assigned(*it);
             let is_lost = match () {
                 () if test.start_byte() < lines.start => !is_constant(path) && all.iter().any(is_same),
                 () => selection.holds(test) && after.iter().any(is_same),
@@ -269,7 +273,7 @@ fn check_types(selection: &Selection<'_>, flow: &Flow<'_>, all: &[Node<'_>]) -> 
     }
     let is_constructor =
         selection.function.child_by_field_name("name").is_some_and(|it| script.of(it) == "constructor");
-    if is_constructor && all.iter().any(|it| is_field(*it, "left") && script.of(*it).starts_with("this.")) {
+    if is_constructor && all.iter().any(|it| is_assigned(*it) && script.of(*it).starts_with("this.")) {
         refuse!("the checker wants a constructor to assign the fields itself");
     }
     let is_unset = |variable: &&Use<'_>| {

@@ -296,8 +296,11 @@ impl<'a> Audit<'a> {
         renamed: &[(usize, Verdict)],
     ) -> Option<Option<Verdict>> {
         let used = script.uses_in(node.byte_range()).first()?;
-        let is_renamed =
-            |it: &Use<'_>| it.access != Access::Read && renamed.contains(&(it.node.start_byte(), Verdict::Rename));
+        let is_renamed = |it: &Use<'_>| {
+            it.access != Access::Read
+                && (!self.group.is_member || it.node.kind() == "identifier")
+                && renamed.contains(&(it.node.start_byte(), Verdict::Rename))
+        };
         let verdict = used.scope.map(|_| script.all_of(used).any(is_renamed).then_some(Verdict::Rename));
         // A parameter that declares a field is a variable too.
         verdict.filter(|it| !self.group.is_member || it.is_some() && node.kind() == "identifier")

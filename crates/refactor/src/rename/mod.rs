@@ -5,6 +5,7 @@ mod audit;
 mod examples;
 mod group;
 mod names;
+mod risks;
 mod text;
 
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! The old name in a string or a comment.
 
 use codegraph_facts::NodeKind;
-use codegraph_navigate::{Document, Meaning, ancestors, is_word_char, locals};
+use codegraph_navigate::{Document, ancestors, is_word_char, locals};
 use tree_sitter::Node;
 
 use super::audit::{Audit, Verdict};
@@ -87,7 +87,7 @@ impl Audit<'_> {
             callee.is_some_and(|it| REFLECTORS.iter().any(|part| document.of(it).to_lowercase().contains(part)));
         let parent = literal.parent().map_or("", |it| it.kind());
         let is_kept = around().nth(1).is_some_and(|it| !matches!(it.kind(), "argument_list" | "comparison_operator"));
-        let is_listed = matches!(parent, "list" | "tuple" | "set" | "array")
+        let is_listed = matches!(parent, "list" | "tuple" | "set" | "array" | "expression_list")
             && is_kept
             && (document.text.contains("attr(") || group.family == "javascript" && group.is_member);
         let is_key = is_field(literal, "index")
@@ -122,11 +122,7 @@ impl Audit<'_> {
         let example = examples.filter(|it| it.holds(at));
         match example.and_then(|it| it.mentions.get(&at)) {
             Some(mention) if mention.targets().iter().any(|id| group.ids.contains(id)) => return Some(Verdict::Rename),
-            Some(mention)
-                if mention.meaning != Meaning::Possible && (mention.is_member || !mention.targets().is_empty()) =>
-            {
-                return None;
-            }
+            Some(mention) if !mention.targets().is_empty() => return None,
             _ => {}
         }
         let is_link = group.family == "rust"

@@ -239,31 +239,24 @@ impl<'a> Importer<'a> {
             let is_relative = relatives.peek().is_some() && top.is_some() && top == self.top_package(self.path);
             return if is_relative { Ok(self.dotted(stem)) } else { self.absolute(stem, top.unwrap_or(file)) };
         }
-        let written = match relatives.next().map(|it| paths::file_name(it).rsplit_once('.').map_or("", |it| it.1)) {
+        let example = relatives.next().map(str::to_owned).or_else(|| self.nearest_relative_import());
+        let written = match example.as_deref().map(|it| paths::file_name(it).rsplit_once('.').map_or("", |it| it.1)) {
             Some("ts" | "tsx" | "mts") => extension,
             Some("js" | "mjs" | "jsx") | None if !self.model.is_typed => extension,
-            Some("js" | "mjs" | "jsx") => {
-                if extension == "mts" {
-                    "mjs"
-                } else {
-                    "js"
-                }
-            }
-            None if self.project_spells_extensions() => "js",
+            Some("js" | "mjs" | "jsx") if extension == "mts" => "mjs",
+            Some("js" | "mjs" | "jsx") => "js",
             _ => "",
         };
         Ok(self.relative(&[stem, written].join(if written.is_empty() { "" } else { "." })))
     }
 
-    fn project_spells_extensions(&self) -> bool {
-        let files = self.view.files();
-        let near = files.iter().filter(|it| {
-            paths::folder(it.path) == paths::folder(self.path) && it.language.id == self.model.document.file.language.id
-        });
-        let is_spelled = |line: &str| {
-            line.contains(" from ") && line.contains("./") && line.trim_end_matches([';', '"', '\'']).ends_with(".js")
-        };
-        near.filter_map(|it| self.view.source(it.id)).any(|text| text.lines().any(is_spelled))
+    /// Shows whether the project spells out the endings of files.
+    fn nearest_relative_import(&self) -> Option<String> {
+        let mut files = self.view.files();
+        files.retain(|it| it.language.id == self.model.document.file.language.id);
+        files.sort_by_key(|it| std::cmp::Reverse(paths::common_folder(paths::folder(self.path), it.path).len()));
+        let module = |line: &str| Some(line.split_once(" from ")?.1.trim_matches([';', '"', '\'']).to_owned());
+        files.iter().find_map(|it| self.view.source(it.id)?.lines().filter_map(module).find(|it| it.starts_with('.')))
     }
 
     /// A module that another file names, as this one must name it.

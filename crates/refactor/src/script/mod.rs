@@ -1,6 +1,7 @@
 //! What `extract`, `inline` and `move` know of Python, TypeScript and JavaScript beyond the graph.
 
 mod imports;
+mod loading;
 mod needs;
 mod scopes;
 
@@ -15,7 +16,8 @@ use tree_sitter::Node;
 use crate::change::{Piece, copy};
 use crate::{Result, refuse};
 pub use imports::{Import, Imported, Importer};
-pub use needs::{Need, Needs, check_exportable, is_type_declaration, loads};
+pub use loading::{guard_on_load, loads};
+pub use needs::{Need, Needs, check_exportable, is_type_declaration};
 pub use scopes::{Access, Use};
 
 /// A file with its syntax tree and the scope of each name.

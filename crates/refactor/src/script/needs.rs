@@ -8,7 +8,7 @@ use codegraph_index::View;
 use codegraph_navigate::{Document, ancestors, descendants, mentions};
 use tree_sitter::Node;
 
-use super::{Access, Import, Imported, Importer, Script, Use, has_token, holds};
+use super::{Access, Import, Imported, Importer, Script, Use, holds};
 use crate::change::Draft;
 use crate::{Result, refuse};
 
@@ -272,32 +272,4 @@ pub fn check_exportable(view: &View, script: &Script<'_>, statement: Node<'_>) -
 
 pub fn is_type_declaration(name: Node<'_>) -> bool {
     name.parent().is_some_and(|it| matches!(it.kind(), "interface_declaration" | "type_alias_declaration"))
-}
-
-/// Whether loading one file loads another, directly or not.
-pub fn loads(view: &View, start: FileId, goals: &[FileId]) -> Result<bool> {
-    let (mut seen, mut open) = (BTreeSet::from([start]), vec![start]);
-    while let Some(file) = open.pop() {
-        if goals.contains(&file) {
-            return Ok(true);
-        }
-        let document = Document::open(view, file)?;
-        let is_skipped = |it: Node<'_>| {
-            has_token(it, "type") && it.kind().ends_with("port_statement")
-                || it.kind() == "if_statement"
-                    && it.child_by_field_name("condition").is_some_and(|it| document.of(it).ends_with("TYPE_CHECKING"))
-        };
-        for edge in view
-            .outgoing(view.node_id(file, Default::default()))
-            .filter(|edge| edge.kind == EdgeKind::Imports && view.node(edge.target).kind == NodeKind::File)
-        {
-            let at = document.offset(edge.line, edge.column);
-            let target = view.node(edge.target).file;
-            if !document.node_at(at..at + 1).is_some_and(|node| ancestors(node).any(is_skipped)) && seen.insert(target)
-            {
-                open.push(target);
-            }
-        }
-    }
-    Ok(false)
 }

@@ -1,0 +1,204 @@
+//! The ways in which a name can matter without any reference to it.
+
+use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
+use codegraph_index::NodeId;
+use codegraph_navigate::{Document, Meaning, ancestors, mentions};
+use codegraph_query::relations::{is_inheritance, owner, supertypes};
+use codegraph_query::role::family;
+use codegraph_tools::text::signature;
+
+use super::group::Group;
+use super::names::{is_in, is_protocol, is_test_name};
+use crate::Result;
+
+/// Decorators and supertypes that do nothing with a name.
+const INERT: &str = "property staticmethod classmethod abstractmethod cached_property contextmanager asynccontextmanager \
+    wraps lru_cache cache overload dataclass final total_ordering setter getter deleter runtime_checkable object ABC \
+    Generic Protocol Exception ValueError RuntimeError TypeError Error Deprecated SuppressWarnings Override FunctionalInterface";
+
+/// Derives that write a member's name into data, or read it from there.
+const NAMING_DERIVES: [&str; 9] =
+    ["Serialize", "Deserialize", "Parser", "Args", "Subcommand", "ValueEnum", "EnumString", "FromRow", "Builder"];
+
+const MAX_LONGER_NAMES: usize = 2000;
+
+impl Group<'_> {
+    /// Why a library may know a definition by its name.
+    pub fn risk(&self, id: NodeId) -> Result<Option<&'static str>> {
+        let (view, node) = (self.view, self.view.node(id));
+        let holder = owner(view, id);
+        let is_private = self.name.starts_with(['_', '#']) && self.family != "python"
+            || self.family == "go" && !self.name.starts_with(char::is_uppercase);
+        let text_of = |id: NodeId| -> Result<String> {
+            let (document, symbol) = (Document::open(view, view.node(id).file)?, view.symbol(id));
+            let above = (1..symbol.name_line).rev().map(|line| document.text[document.line(line)].trim());
+            let attributes = above.take_while(|line| !line.is_empty() && !line.ends_with(['}', ';', '{']));
+            Ok(attributes
+                .filter(|line| !line.starts_with("//"))
+                .chain([&document.text[document.line(symbol.name_line)]])
+                .collect())
+        };
+        Ok(match (self.family, holder) {
+            _ if self.is_defined_elsewhere(id)? => Some("it only declares what is defined outside the project"),
+            _ if self.may_be_composed(id)? => {
+                Some("the program may put its name together, or build another name from it")
+            }
+            _ if self.is_member && is_protocol(self.family, self.name) => {
+                Some("the standard library looks for members of this name")
+            }
+            ("rust", Some(holder)) if !node.kind.is_callable() => {
+                let derives = text_of(holder)?;
+                NAMING_DERIVES
+                    .iter()
+                    .any(|it| derives.contains(it))
+                    .then_some("a derive puts this name into data or code")
+            }
+            ("rust", _) => {
+                let attributes = text_of(id)?;
+                ["no_mangle", "proc_macro", "wasm_bindgen", "pyfunction"]
+                    .iter()
+                    .any(|it| attributes.contains(it))
+                    .then_some("it is exported under its name")
+            }
+            ("go", _)
+                if node.flags.contains(SymbolFlags::ABSTRACT)
+                    && self.ids.len() == 1
+                    && view.named(self.name).len() > 1 =>
+            {
+                Some("it is not known which of the methods of this name implement it")
+            }
+            ("python", None) if Document::open(view, node.file)?.text.contains("globals()") => {
+                Some("its file looks names up in `globals()`")
+            }
+            ("go", Some(holder)) if node.kind == NodeKind::Field && !is_private => {
+                let encodes = |document: Document<'_>| {
+                    ["\"encoding/json\"", "\"encoding/xml\"", "template\"", "yaml"]
+                        .iter()
+                        .any(|it| document.text.contains(it))
+                };
+                let mut files: Vec<_> = view.incoming(holder).map(|edge| edge.file).chain([node.file]).collect();
+                files.sort_unstable();
+                files.dedup();
+                let is_encoded = files.into_iter().filter_map(|file| Document::open(view, file).ok()).any(encodes);
+                (is_encoded && !text_of(id)?.contains(":\""))
+                    .then_some("an encoder or a template may go by this field's name")
+            }
+            _ if self.has_foreign(id, |kind| kind == EdgeKind::Decorates)? => {
+                Some("a decorator from outside the project may go by its name")
+            }
+            (_, Some(holder)) if !is_private && self.family != "rust" => {
+                let mut hierarchy = supertypes(view, holder);
+                hierarchy.push(holder);
+                let is_foreign =
+                    |id| self.has_foreign(id, |kind| matches!(kind, EdgeKind::Extends | EdgeKind::Implements));
+                let is_inherited = hierarchy.into_iter().map(is_foreign).collect::<Result<Vec<_>>>()?.contains(&true);
+                let is_test = is_test_name(self.family, self.name);
+                (is_inherited && !is_test)
+                    .then_some("a supertype from outside the project may have a member of this name")
+            }
+            _ => None,
+        })
+    }
+
+    /// As a visitor does, which finds `visit_For` by the text `visit_` and the name of the class `For`.
+    fn may_be_composed(&self, id: NodeId) -> Result<bool> {
+        let (view, name, kind) = (self.view, self.name, self.view.node(id).kind);
+        if !matches!(self.family, "python" | "javascript" | "ruby" | "php" | "lua") {
+            return Ok(false);
+        }
+        let mut starts: Vec<String> = Vec::new();
+        if kind.is_type() {
+            let longer =
+                view.names_containing(name, MAX_LONGER_NAMES).into_iter().flat_map(|it| view.named_ignoring_case(&it));
+            starts.extend(
+                longer
+                    .filter(|&it| view.node(it).kind.is_callable())
+                    .filter_map(|it| Some(view.name(it).strip_suffix(name)?.to_owned())),
+            );
+        } else if kind.is_callable() {
+            let is_seam = |&(at, c): &(usize, char)| name[..at].ends_with('_') || c.is_uppercase();
+            starts.extend(name.char_indices().filter(is_seam).map(|(at, _)| name[..at].to_owned()));
+        }
+        starts.retain(|start| !start.trim_matches('_').is_empty());
+        let endings = ["{", "${", "#{", "%s", "\" +", "' +", "\" .", "' ."];
+        let is_joined = |text: &str, at: usize, start: &str| {
+            text[..at].ends_with(['"', '\'', '`']) && endings.iter().any(|it| text[at + start.len()..].starts_with(it))
+        };
+        for file in view.files().iter().filter(|file| !starts.is_empty() && family(view, file.id) == self.family) {
+            let text = Document::open(view, file.id)?.text;
+            if starts.iter().any(|start| text.match_indices(start.as_str()).any(|(at, _)| is_joined(&text, at, start)))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// As in `declare global`, an `extern` block, or a prototype of a library's function.
+    fn is_defined_elsewhere(&self, id: NodeId) -> Result<bool> {
+        let (view, symbol) = (self.view, self.view.symbol(id));
+        let document = Document::open(view, view.node(id).file)?;
+        let at = document.offset(symbol.name_line, symbol.name_column);
+        let is_ambient =
+            |node| ancestors(node).any(|it| matches!(it.kind(), "ambient_declaration" | "foreign_mod_item"));
+        let is_prototype =
+            |&id: &NodeId| view.symbol(id).is(SymbolFlags::DECLARATION) && !view.symbol(id).is(SymbolFlags::ABSTRACT);
+        let is_native = self.family == "java" && signature(view, id, usize::MAX).contains("native ");
+        Ok(document.node_at(at..at + 1).is_some_and(is_ambient)
+            || document.file.path.ends_with(".d.ts")
+            || is_native
+            || self.family == "c" && self.ids.iter().all(is_prototype))
+    }
+
+    /// Whether a symbol's own head names a decorator or a supertype that the project does not define.
+    fn has_foreign(&self, id: NodeId, picks: fn(EdgeKind) -> bool) -> Result<bool> {
+        let (view, node) = (self.view, self.view.node(id));
+        let whole = view.whole_facts(node.file);
+        let mut heads =
+            whole.facts().references().iter().filter(|it| { it.source } == node.symbol && picks(it.kind())).peekable();
+        if heads.peek().is_none() {
+            return Ok(false);
+        }
+        let document = Document::open(view, node.file)?;
+        let known = mentions(view, &document);
+        Ok(heads.any(|it| {
+            let meaning = known.get(&document.offset(it.line, it.column)).map(|it| &it.meaning);
+            let is_own = matches!(meaning, Some(Meaning::Symbols(_)))
+                && (it.kind() != EdgeKind::Decorates || self.family != "python");
+            !is_own && !is_in(INERT, whole.facts().text(it.name))
+        }))
+    }
+
+    /// Whether an unrelated namesake may stand in for it, in a language whose types go by their shape.
+    pub fn may_stand_in(&self, other: NodeId) -> bool {
+        let view = self.view;
+        let is_class =
+            |id| owner(view, id).is_some_and(|it| matches!(view.node(it).kind, NodeKind::Class | NodeKind::Enum));
+        let is_implemented = |id| owner(view, id).is_some_and(|it| view.outgoing(it).any(|edge| is_inheritance(&edge)));
+        let is_member = matches!(view.node(other).kind, NodeKind::Method | NodeKind::Field | NodeKind::Property);
+        let is_protocol = |id| owner(view, id).is_some_and(|it| signature(view, it, 200).contains("Protocol"));
+        self.is_member
+            && is_member
+            && match self.family {
+                "javascript" => {
+                    !(is_class(other) && (is_implemented(other) || self.ids.iter().all(|&id| is_class(id))))
+                }
+                // An interface without a name, or one whose implementations are not known.
+                "go" => {
+                    view.node(other).flags.contains(SymbolFlags::ABSTRACT)
+                        && view.incoming(other).all(|it| it.kind != EdgeKind::Overrides)
+                }
+                "python" => is_protocol(other) || self.ids.iter().any(|&id| is_protocol(id)),
+                _ => false,
+            }
+    }
+
+    /// The files of its language that are not indexed, and so could not be searched.
+    pub fn unread_files(&self) -> Vec<String> {
+        let extension = |path: &str| path.rsplit('.').next().map(str::to_owned);
+        let own = extension(self.view.path(self.view.node(self.ids[0]).file));
+        let is_source = |why: &codegraph_index::Skip| !why.to_string().contains("minified");
+        let skipped = self.view.skipped().into_iter().filter(|(path, why)| extension(path) == own && is_source(why));
+        skipped.map(|(path, why)| format!("{path}  (not searched, because {why})")).collect()
+    }
+}
