@@ -41,6 +41,7 @@ pub static SYNTAX: Syntax = Syntax {
     roles: &[&[
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
+        ("documentation_comment", Role::Comment),
         ("compilation_unit", Role::Hook(packages::global_file)),
         ("namespace_declaration", Role::Hook(namespaces::namespace)),
         ("file_scoped_namespace_declaration", Role::Hook(namespaces::namespace)),

@@ -38,6 +38,7 @@ static SYNTAX: Syntax = Syntax {
     roles: &[&[
         ("ERROR", Role::Hook(text::recover)),
         ("comment", Role::Comment),
+        ("documentation_comment", Role::Comment),
         ("block_comment", Role::Comment),
         ("documentation_block_comment", Role::Comment),
         ("annotation", Role::Skip),
