@@ -54,7 +54,9 @@ pub fn send(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let colon = if first.next().is_some() { ":" } else { "" };
     let selector: String = node.fields("method").flat_map(|piece| [piece.text(), colon]).collect();
     if matches!(&*selector, "alloc" | "new" | "allocWithZone:") {
-        let class = w.callee_with(Some(receiver).filter(|name| name.is("identifier")), |w| w.lower(receiver));
+        // A macro may stand in for the class's name on another platform.
+        let is_class = receiver.is("identifier") && receiver.text().starts_with(char::is_uppercase);
+        let class = w.callee_with(None, |w| if is_class { w.name(receiver, Space::TYPE) } else { w.lower(receiver) });
         let made = w.instance(class.value);
         w.relabel(class, EdgeKind::Instantiates, class.value);
         return made;

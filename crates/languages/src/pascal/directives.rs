@@ -34,6 +34,13 @@ pub fn prepare(source: &str) -> Option<String> {
     for found in memchr::memmem::find_iter(&text, b" raise;").collect::<Vec<_>>() {
         blank(&mut text[found..found + " raise".len()]);
     }
+    // Nor does it know the path that a program gives for a unit.
+    for found in memchr::memmem::find_iter(&text, b" in '").collect::<Vec<_>>() {
+        let length = memchr::memchr2(b'\'', b'\n', &text[found + 5..]).map_or(0, |inside| inside + 6);
+        if text[found..found + length].ends_with(b".pas'") {
+            blank(&mut text[found..found + length]);
+        }
+    }
     String::from_utf8(text).ok()
 }
 
@@ -48,7 +55,8 @@ fn is_whole(code: &[u8]) -> bool {
             || count(&["begin", "try", "case", "record"]) <= count(&["end"])
                 && count(&["uses"]) == 0
                 && (code.contains(&b':') || code.contains(&b'(') || count(&["end"]) > 0)
-                && (count(&["procedure", "function"]) == 0 || count(&["begin"]) > 0))
+                && (count(&["procedure", "function"]) == 0
+                    || count(&["begin", "record", "class"]) > 0 && count(&["end"]) > 0))
 }
 
 fn next_directive(text: &[u8], at: usize) -> Option<Range<usize>> {

@@ -1,6 +1,6 @@
 //! Judges how well a value suits a type.
 
-use codegraph_facts::{Decl, DeclFlags, Name, Space};
+use codegraph_facts::{Decl, DeclFlags, DeclKind, Name, Space};
 
 use super::Evaluator;
 use super::inheritance::is_instance_of;
@@ -56,6 +56,7 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Instance(def, _), Value::Null) => (!is_primitive(def)).then_some(UNDECIDED + Fit::from(!wants_any)),
             (_, Value::Null) => Some(UNDECIDED + 1),
+            (Value::Decls([own, ..]), Value::Decls([function, ..])) if own.def == function.def => Some(EXACT),
             (Value::Instance(..), Value::Decls([function, ..])) | (Value::Decls(_), Value::Decls([function, ..])) => {
                 match self.signature_of(wanted) {
                     // A function type suits a closure better than an interface that it can stand for.
@@ -169,6 +170,11 @@ pub(crate) fn same_erased<'a>(a: Value<'a>, b: Value<'a>) -> bool {
         (Value::Instance(a, [own]), Value::Instance(b, [other])) if a == b && is_array(a) => same_erased(*own, *other),
         (Value::Instance(a, _), Value::Instance(b, _)) => a == b,
         (Value::Opaque(a, _), Value::Opaque(b, _)) => a == b,
+        (Value::Decls([a, ..]), Value::Decls([b, ..])) => {
+            let is_named = |def: Def<'a>| def.outer().is_some_and(|alias| alias.kind() == DeclKind::Alias);
+            let count = |def: Def<'a>| def.file.facts.list(def.decl().params).len();
+            if is_named(a.def) && is_named(b.def) { a.def == b.def } else { count(a.def) == count(b.def) }
+        }
         (Value::Param(a), _) | (_, Value::Param(a)) if a.is_receiver() => true,
         _ => std::mem::discriminant(&a) == std::mem::discriminant(&b),
     }
