@@ -189,6 +189,13 @@ fn what_real_projects_have_shown() {
     assert_refuses(&anonymous, "rename a.go::f.Go Run", "which of the methods");
     assert_refuses(&[("a.py", "def _f(): pass\ndef g(n): return globals()['_' + n]\n")], "rename _f _h", "globals()");
 
+    assert_refuses(
+        &[("a.ts", "function f() {\n  let x: 1 | null = null;\n  x = 1;\n  return x;\n}\n")],
+        "extract a.ts 2 2 part",
+        "lose the type",
+    );
+    assert_refuses(&[("a.py", "def __getattr__(name): pass\n")], "move __getattr__ b.py", "a meaning of its own");
+
     let chosen = |call: &str| {
         format!("def f(x):\n    return -x\ndef g(n, other):\n    pick = other or f\n    return pick(n), {call}\n")
     };

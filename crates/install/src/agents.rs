@@ -15,8 +15,11 @@ pub struct Agent {
     /// The folder of the user's settings, which tells that the agent is installed.
     folder: fn(&Setup) -> PathBuf,
     /// The file with the server comes first. Empty if the agent has no settings at this location.
-    pub files: fn(&Setup) -> Vec<(PathBuf, Vec<Setting>)>,
+    pub files: fn(&Setup) -> Vec<File>,
 }
+
+/// A file, and what goes in it.
+type File = (PathBuf, Vec<Setting>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Location {
@@ -186,7 +189,7 @@ impl Setup {
     }
 }
 
-fn claude(at: &Setup) -> Vec<(PathBuf, Vec<Setting>)> {
+fn claude(at: &Setup) -> Vec<File> {
     let (folder, global) = (at.either(claude_folder(at), ".claude"), at.folder("CLAUDE_CONFIG_DIR", ""));
     let settings = vec![
         Setting::Permissions { tools: at.read_only_tools.clone(), wanted: at.permissions },
@@ -205,7 +208,7 @@ fn claude(at: &Setup) -> Vec<(PathBuf, Vec<Setting>)> {
     ]
 }
 
-fn opencode(at: &Setup) -> Vec<(PathBuf, Vec<Setting>)> {
+fn opencode(at: &Setup) -> Vec<File> {
     let folder = at.either(at.config().join("opencode"), "");
     let name = ["opencode.jsonc", "opencode.json"].into_iter().find(|name| folder.join(name).exists());
     let entry =
@@ -253,11 +256,11 @@ fn jetbrains_folder(at: &Setup) -> PathBuf {
     if cfg!(windows) { at.folder("LOCALAPPDATA", "AppData/Local") } else { at.config() }.join("github-copilot/intellij")
 }
 
-fn server(file: PathBuf, under: &'static [&'static str], entry: Value) -> (PathBuf, Vec<Setting>) {
+fn server(file: PathBuf, under: &'static [&'static str], entry: Value) -> File {
     (file, vec![Setting::Server { under, entry }])
 }
 
-fn guidance(folder: PathBuf, name: &str) -> (PathBuf, Vec<Setting>) {
+fn guidance(folder: PathBuf, name: &str) -> File {
     (folder.join(name), vec![Setting::Guidance])
 }
 

@@ -47,6 +47,7 @@ const LIBRARY: Listing = Listing {
 };
 
 type Package = Option<Map<String, Value>>;
+type Finder = fn(&Call<'_>, &str) -> Result<Package>;
 
 fn answer(call: &mut Call<'_>) -> Result<()> {
     let Arguments { registry, names } = Arguments::read(call)?;
@@ -65,7 +66,7 @@ fn answer(call: &mut Call<'_>) -> Result<()> {
             "`names` must be at most {MAX_NAMES} names of packages, without versions"
         )));
     }
-    let (service, find): (&Service, fn(&Call<'_>, &str) -> Result<Package>) = match registry {
+    let (service, find): (&Service, Finder) = match registry {
         Registry::Npm => (&NPM, npm),
         Registry::Pypi => (&PYPI, pip),
         Registry::Cdnjs => (&CDNJS, |_, name| Ok(LIBRARY.fetch(name, 1)?.items.pop())),

@@ -39,10 +39,12 @@ pub fn copy(document: &Document<'_>, range: Range<usize>) -> Vec<Piece> {
     document.text[range].split_inclusive('\n').map(piece).collect()
 }
 
+type Edit = (Range<usize>, Vec<Piece>);
+
 /// A change while it is being planned.
 #[derive(Default)]
 pub struct Draft {
-    edits: BTreeMap<String, Vec<(Range<usize>, Vec<Piece>)>>,
+    edits: BTreeMap<String, Vec<Edit>>,
     new_paths: BTreeMap<String, String>,
     pub notes: Vec<String>,
 }

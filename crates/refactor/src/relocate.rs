@@ -36,6 +36,9 @@ pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
     let document = script::open(view, home)?;
     let source = Script::new(&document)?;
     let (statement, holder) = source.definition(view, id)?;
+    if source.is_python && name.starts_with("__") && name.ends_with("__") {
+        refuse!("the language gives `{name}` a meaning of its own, in the module that has it");
+    }
     let language = Language::of_path(path).map_or("", |it| it.id);
     if path == source.path()
         || language.get(..1) != document.file.language.id.get(..1)

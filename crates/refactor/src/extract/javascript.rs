@@ -165,8 +165,8 @@ fn written_type(selection: &Selection<'_>, variable: &Use<'_>) -> Option<String>
         });
     let is_optional =
         holder.kind() == "optional_parameter" || holder.kind() == "variable_declarator" && value.is_none();
-    (is_variable && !is_narrowed && !is_optional && !(written.contains('|') && value.is_some()))
-        .then(|| written.to_owned())
+    let is_assigned_a_part = written.contains('|') && value.is_some();
+    (is_variable && !(is_narrowed || is_optional || is_assigned_a_part)).then(|| written.to_owned())
 }
 
 fn is_assigned(node: Node<'_>) -> bool {
@@ -270,6 +270,16 @@ fn check_types(selection: &Selection<'_>, flow: &Flow<'_>, all: &[Node<'_>]) -> 
                 );
             }
         }
+    }
+    let is_widened = |variable: &&Use<'_>| {
+        let is_annotated = variable
+            .node
+            .parent()
+            .is_some_and(|it| it.kind() == "variable_declarator" && it.child_by_field_name("type").is_some());
+        is_annotated && script.all_of(variable).any(|it| it.access != Access::Read && !selection.holds(it.node))
+    };
+    if let Some(it) = flow.results.iter().find(is_widened) {
+        refuse!("`{}` is assigned to later, and would lose the type that it is declared with", it.name);
     }
     let is_constructor =
         selection.function.child_by_field_name("name").is_some_and(|it| script.of(it) == "constructor");

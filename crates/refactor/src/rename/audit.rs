@@ -218,8 +218,7 @@ impl<'a> Audit<'a> {
         let parent = node.parent().map_or("", |it| it.kind());
         let is_macro =
             ancestors(node).any(|it| ["token_tree", "preproc_arg", "token_repetition", "ERROR"].contains(&it.kind()));
-        let follows_dot = document.text[..node.start_byte()].trim_end().ends_with('.')
-            && !document.text[..node.start_byte()].ends_with("..");
+        let follows_dot = node.prev_sibling().is_some_and(|it| it.kind() == ".");
         let is_go_key = parent == "literal_element"
             && node.parent().is_some_and(|it| it.next_sibling().is_some_and(|next| next.kind() == ":"));
         let is_key = MEMBER_NAMES.contains(&node.kind())
@@ -319,14 +318,14 @@ impl<'a> Audit<'a> {
             .collect();
         let callee = node.parent()?.parent()?.parent()?.child_by_field_name("function").or(node.parent())?;
         let called = mentions.range(callee.byte_range()).next_back().map_or(&[][..], |it| it.1.targets());
-        match called {
+        match *called {
             _ if classes.is_empty()
                 || called.iter().any(|&id| view.node(id).kind.is_callable() && !view.name(id).contains("replace")) =>
             {
                 None
             }
-            &[class] if classes.contains(&class) => Some(Verdict::Rename),
-            &[class]
+            [class] if classes.contains(&class) => Some(Verdict::Rename),
+            [class]
                 if view.node(class).kind.is_type()
                     && !supertypes(view, class).iter().any(|it| classes.contains(it)) =>
             {
