@@ -20,6 +20,8 @@ function contentSecurityPolicy(): Plugin {
   return { name: "content-security-policy", apply: "build", transformIndexHtml: () => [{ tag: "meta", attrs }] };
 }
 
+const HIGHLIGHTER = /@codemirror\/(lang-|legacy-modes)/;
+
 /** Writes the service worker with the list of this build's files, so that every new build replaces it. */
 function serviceWorker(): Plugin {
   return {
@@ -28,9 +30,12 @@ function serviceWorker(): Plugin {
       const files = Object.keys(bundle)
         .filter((file) => file.startsWith("assets/"))
         .sort();
+      const highlighters = Object.values(bundle)
+        .filter((file) => file.type === "chunk" && file.moduleIds.some((id) => HIGHLIGHTER.test(id)))
+        .map((file) => file.fileName);
       const version = createHash("sha256").update(files.join()).digest("hex").slice(0, 12);
       const script = readFileSync(new URL("src/service-worker.js", import.meta.url), "utf8");
-      const source = `const BUILD = ${JSON.stringify({ version, files })};\n${script}`;
+      const source = `const BUILD = ${JSON.stringify({ version, files, highlighters })};\n${script}`;
       this.emitFile({ type: "asset", fileName: "service-worker.js", source });
     },
   };

@@ -43,6 +43,8 @@ export async function link(instance: InitOutput, name: string, module: WebAssemb
   const stackTop = reserve(GRAMMAR_STACK_BYTES, 16) + GRAMMAR_STACK_BYTES;
   const env = {
     ...instance,
+    // A scanner prints only just before it aborts, and a page has no standard error.
+    fwrite: () => 0,
     __memory_base: reserve(dataBytes, 1 << alignment),
     __table_base: core.__indirect_function_table.grow(functions),
     __stack_pointer: new WebAssembly.Global({ value: "i32", mutable: true }, stackTop),

@@ -3,6 +3,7 @@
 const PAGE = self.registration.scope;
 const CACHE = `${PAGE} ${BUILD.version}`;
 const FILES = new Set(BUILD.files.map((file) => new URL(file, PAGE).href));
+const HIGHLIGHTERS = new Set(BUILD.highlighters.map((file) => new URL(file, PAGE).href));
 
 /** Downloads under way, so that the page and the cache never fetch one file twice. */
 const downloads = new Map();
@@ -27,11 +28,11 @@ self.addEventListener("fetch", (event) => {
   }
 });
 
-// The page names the packed modules that it wants kept. All other files always are.
+// The page names the packed modules that it wants kept. A highlighter is kept once it is used, and all else always.
 self.addEventListener("message", (event) => {
   const isWanted = (url) => {
     const packed = /\/(\w+)[^/]*\.(xz|tarz)$/.exec(url);
-    return !packed || event.data === "all" || event.data.includes(packed[1]);
+    return event.data === "all" || (packed ? event.data.includes(packed[1]) : !HIGHLIGHTERS.has(url));
   };
   const reply = (succeeded) => event.ports[0].postMessage(succeeded);
   const all = Promise.all([...FILES].filter(isWanted).map(kept));

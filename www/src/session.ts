@@ -144,7 +144,7 @@ async function open(name: string, getSource: () => Promise<Folder | Blob>, isNew
       if (route.peek().project !== name) go({ project: name });
       if (isNew) notice.value = { tone: "info", text: describe(report, summary, performance.now() - began) };
     });
-    keepOffline(summary.languages.map((language) => language.grammar));
+    keepLanguages(summary);
     if (isNew || report.wasRebuilt) keep(opened);
   } catch (error) {
     graph?.close();
@@ -154,6 +154,13 @@ async function open(name: string, getSource: () => Promise<Folder | Blob>, isNew
       notice.value = { tone: "error", text: `Cannot open ${name}: ${sentence(error)}` };
     });
   }
+}
+
+/** The service worker keeps a highlighter that passes through it. Without one, source is shown plain. */
+async function keepLanguages({ languages }: Summary): Promise<void> {
+  if (!(await keepOffline(languages.map((language) => language.grammar)))) return;
+  const highlight = async ({ id }: { id: string }) => (await import("./source/syntax")).syntaxOf(id);
+  await Promise.allSettled(languages.map(highlight));
 }
 
 function describe({ filesAdded, filesModified, filesRemoved, filesResolved }: Report, summary: Summary, ms: number) {

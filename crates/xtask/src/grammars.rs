@@ -9,7 +9,17 @@ use xshell::{Shell, cmd};
 use crate::{setup, target_dir, wasm};
 
 /// What scanners expect of a C library, and tree-sitter's headers for wasm leave out.
-const SHIMS: [&str; 3] = ["-Dstatic_assert=_Static_assert", "-include", "wchar.h"];
+const SHIMS: [&str; 6] = [
+    "-Dstatic_assert=_Static_assert",
+    "-Disdigit(c)=((unsigned)(c) - '0' < 10)",
+    "-Dexit(status)=abort()",
+    "-Wno-macro-redefined",
+    "-include",
+    "wchar.h",
+];
+
+/// Grammars that come in a crate beside the one that is used.
+const UNUSED: [&str; 1] = ["php_only"];
 
 /// Every grammar that `codegraph-languages` can link, as its name and its packed module.
 pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
@@ -35,6 +45,9 @@ pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
         for source in [root].iter().chain(&nested).map(|folder| folder.join("src")) {
             let Ok(parser) = sh.read_file(source.join("parser.c")) else { continue };
             let grammar = grammar_name(&parser).with_context(|| format!("no grammar in {}", source.display()))?;
+            if UNUSED.contains(&grammar) {
+                continue;
+            }
             let module = cache.join(format!("{grammar}.wasm"));
             let packed = module.with_extension("wasm.xz");
             if !packed.exists() {
