@@ -44,11 +44,11 @@ impl Place {
         let _lock = lock(&folder)?;
         let named = named();
         let id = named.iter().flatten().next().copied().unwrap_or_else(Uuid::new_v4);
-        let stale = markers.iter().zip(&named).filter(|(_, named)| **named != Some(id));
-        // The project may be read-only. The last marker is in the data folder, and is the one that must not fail.
-        let outcome = stale.map(|(marker, _)| (marker, write(marker, id))).last();
-        if let Some((marker, Err(error))) = outcome.filter(|(marker, _)| markers.last() == Some(marker)) {
-            return Err(error).with_context(|| format!("cannot write {}", marker.display()));
+        for (marker, _) in markers.iter().zip(&named).filter(|(_, named)| **named != Some(id)) {
+            // The project may be read-only. The last marker is in the data folder, and is the one that must not fail.
+            if let (Err(error), true) = (write(marker, id), markers.last() == Some(marker)) {
+                return Err(error).with_context(|| format!("cannot write {}", marker.display()));
+            }
         }
         Ok(Self { folder, id })
     }
