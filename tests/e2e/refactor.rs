@@ -196,6 +196,23 @@ fn what_real_projects_have_shown() {
     );
     assert_refuses(&[("a.py", "def __getattr__(name): pass\n")], "move __getattr__ b.py", "a meaning of its own");
 
+    let cycle =
+        [("a.py", "def f(): pass\n"), ("b.py", "from c import g\n"), ("c.py", "from a import f\ndef g(): f()\n")];
+    assert_refuses(&cycle, "move f b.py", "which imports that file itself");
+    assert_renames(
+        "run",
+        &[
+            ("Cargo.toml", "[package]\nname = \"shop\"\n"),
+            ("src/lib.rs", "/*!\n```\nuse shop::@;\n@();\n```\n*/\npub fn @() {}\n"),
+        ],
+    );
+
+    let readme = [
+        ("src/lib.rs", "#![doc = include_str!(\"../README.md\")]\npub fn run() {}\n"),
+        ("README.md", "```\nshop::run();\n```\n"),
+    ];
+    assert_refuses(&readme, "rename run go", "README.md  (its examples");
+
     let chosen = |call: &str| {
         format!("def f(x):\n    return -x\ndef g(n, other):\n    pick = other or f\n    return pick(n), {call}\n")
     };

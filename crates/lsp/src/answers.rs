@@ -204,7 +204,8 @@ fn renamed<'a>(editor: &Editor<'a>, params: &Value) -> Result<(Cursor<'a>, NodeI
 
 fn rename(editor: &Editor<'_>, params: &Value) -> Result<Value> {
     let (id, new_name) = (renamed(editor, params)?.1, params["newName"].as_str().unwrap_or_default());
-    let (change, doubts) = codegraph_refactor::rename(editor.view, id, new_name, &Doubts::default())?;
+    let (change, doubts) =
+        codegraph_refactor::rename(editor.view, Some(&editor.root), id, new_name, &Doubts::default())?;
     if !doubts.is_empty() {
         let (places, shown) = (count(doubts.len(), "more place"), doubts[..doubts.len().min(MAX_SHOWN)].join("\n"));
         bail!("{places} may mean it too; `codegraph rename` lets you rule on them:\n{shown}");

@@ -17,7 +17,7 @@ pub struct Editor<'a> {
     pub view: &'a View,
     pub capabilities: &'a Value,
     /// The root as the editor spells it, which may be through a link.
-    root: PathBuf,
+    pub root: PathBuf,
     unit: Unit,
     /// The file that the request is about, if it is in the index.
     pub file: Option<FileId>,

@@ -128,6 +128,12 @@ impl<'a> Move<'a> {
                 .into_iter()
                 .filter(|it| it.what == Imported::Name(self.name) && names_old_file(it))
                 .collect();
+            if let Some(target) = self.target.filter(|it| !own.is_empty() && !self.is_type && it.path() != user.path())
+                && own.iter().any(|it| !it.is_type && !user.is_deferred(it.statement))
+                && loads(view, target.document.file.id, &[document.file.id])?
+            {
+                refuse!("{} would import it from {}, which imports that file itself", user.path(), self.path);
+            }
             for import in &own {
                 if user.path() == self.path
                     && (import.local != self.name || import.statement.kind() == "export_statement")

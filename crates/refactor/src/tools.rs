@@ -108,7 +108,7 @@ fn rename(call: &mut Call<'_>) -> Result<()> {
     let id = one_symbol(call, &symbol, file.as_deref())?;
     let except = except.iter().map(|place| call.path(place)).collect();
     let doubts = Doubts { rename: possible == Possible::Rename, except };
-    let (mut change, unsettled) = crate::rename(call.project.view, id, &new_name, &doubts)?;
+    let (mut change, unsettled) = crate::rename(call.project.view, call.project.root, id, &new_name, &doubts)?;
     if possible == Possible::Ask && !unsettled.is_empty() {
         let (yes, no, other) =
             (call.spell("possible", "rename"), call.spell("possible", "skip"), call.spell("except", "PATH:LINE"));

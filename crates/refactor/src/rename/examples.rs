@@ -1,9 +1,12 @@
 //! The examples in Rust's doc comments are compiled as tests, so their names are resolved like any others.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
-use codegraph_index::View;
-use codegraph_navigate::{Document, Mentions, mentions};
+use codegraph_index::{DiskHost, Host, MAX_FILE_SIZE, View};
+use codegraph_navigate::{Document, Mentions, is_word_char, mentions};
+use codegraph_query::paths;
 
 /// What an example's names mean, by their offsets in the file that has the comments.
 pub struct Examples {
@@ -15,9 +18,13 @@ impl Examples {
     /// Indexes the file with all but its examples blanked out. `None` unless one of them holds the name.
     pub fn of(view: &View, document: &Document<'_>, name: &str) -> Option<Self> {
         let (mut text, mut lines, mut fence) = (String::new(), Vec::new(), None);
+        let mut is_in_block = false;
         for line in document.text.split_inclusive('\n').filter(|_| document.file.language.id == "rust") {
             let (start, comment) = (text.len(), line.trim_start());
-            let code = comment.strip_prefix("///").or(comment.strip_prefix("//!")).map(str::trim_start);
+            is_in_block =
+                (is_in_block || comment.starts_with("/*!") || comment.starts_with("/**")) && !line.contains("*/");
+            let in_block = is_in_block.then(|| comment.strip_prefix("* ").unwrap_or(comment));
+            let code = comment.strip_prefix("///").or(comment.strip_prefix("//!")).or(in_block).map(str::trim_start);
             let kept = match (code.map(|code| (code, code.strip_prefix("```"))), fence) {
                 (Some((_, Some(_))), Some(is_rust)) => {
                     fence = None;
@@ -29,7 +36,8 @@ impl Examples {
                             && !it.contains("edition")
                     });
                     fence = Some(is_rust);
-                    if is_rust { "fn f(){" } else { "" }
+                    // A fence without comment marks is too short for a function's head.
+                    ["fn f(){", "{"].into_iter().find(|head| is_rust && head.len() < line.len()).unwrap_or("")
                 }
                 (Some((code, None)), Some(true)) => {
                     lines.push(start..start + line.len());
@@ -52,4 +60,25 @@ impl Examples {
     pub fn holds(&self, offset: usize) -> bool {
         self.lines.iter().any(|line| line.contains(&offset))
     }
+}
+
+/// The Markdown files that Rust source takes in as documentation, and that hold a name in an example.
+pub fn included_documents(view: &View, root: &Path, name: &str) -> Vec<String> {
+    let mut paths = BTreeSet::new();
+    for file in view.files().into_iter().filter(|file| file.language.id == "rust") {
+        let text = view.source(file.id).unwrap_or_default();
+        let included =
+            text.split("!(\"").skip(1).filter_map(|rest| rest.split('"').next()).filter(|path| path.ends_with(".md"));
+        paths.extend(included.map(|path| paths::normalize(&format!("{}/{path}", paths::folder(file.path)))));
+    }
+    let has_example = |path: &String| {
+        let text =
+            String::from_utf8_lossy(&DiskHost::new(root).read(path, MAX_FILE_SIZE).unwrap_or_default()).into_owned();
+        text.split("```").skip(1).step_by(2).flat_map(|code| code.split(|c| !is_word_char(c))).any(|word| word == name)
+    };
+    paths
+        .into_iter()
+        .filter(has_example)
+        .map(|path| format!("{path}  (its examples are run as tests; change them yourself)"))
+        .collect()
 }

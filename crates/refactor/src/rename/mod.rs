@@ -32,7 +32,13 @@ pub struct Doubts {
 }
 
 /// Also gives the doubtful places, each as a line to show.
-pub fn rename(view: &View, id: NodeId, new_name: &str, doubts: &Doubts) -> Result<(Change, Vec<String>)> {
+pub fn rename(
+    view: &View,
+    root: Option<&std::path::Path>,
+    id: NodeId,
+    new_name: &str,
+    doubts: &Doubts,
+) -> Result<(Change, Vec<String>)> {
     let group = Group::of(view, id)?;
     let (name, home) = (group.name, view.node(id).file);
     check_name(view, home, new_name)?;
@@ -61,6 +67,11 @@ pub fn rename(view: &View, id: NodeId, new_name: &str, doubts: &Doubts) -> Resul
         refuse!("{place} is not one of the possible references");
     }
     listed.extend(group.unread_files());
+    listed.extend(
+        root.filter(|_| group.family == "rust")
+            .into_iter()
+            .flat_map(|root| examples::included_documents(view, root, name)),
+    );
     rename_files(view, &group, new_name, &mut draft)?;
 
     let change = draft.finish(view)?;
