@@ -4,8 +4,8 @@
 
 source "$(dirname "$0")/edge.sh"
 
-for run in 1 2 3 4 5; do upload --fail --output /dev/null --write-out '%{time_total}\n'; done | sort -n >"$scratch/times"
-echo "under wasmtime: median $(sed -n 3p "$scratch/times") s of" $(cat "$scratch/times")
+for _ in 1 2 3 4 5; do upload --fail --output /dev/null --write-out '%{time_total}\n'; done | sort -n >"$scratch/times"
+echo "under wasmtime: median $(sed -n 3p "$scratch/times") s of $(xargs <"$scratch/times")"
 
 TIMEFORMAT='native: %R s'
 time "${CODEGRAPH:-$release/codegraph}" init "$scratch/project" >/dev/null 2>&1

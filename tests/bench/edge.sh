@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2034
 # Shared by the edge benchmarks: packs the folder $1, and starts a server that stops with the script.
 # EDGE and CODEGRAPH name the programs, if they are not the release builds.
 

@@ -24,7 +24,7 @@ NO_CANDIDATE = re.compile(
 
 
 def run(*command):
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def symbols(prefix):
@@ -52,7 +52,7 @@ def draw(kind, node, number, nodes):
 def main(checkout, prefix, kind, count, check, seed="1"):
     os.chdir(checkout)
     random.seed(int(seed))
-    passes = lambda: subprocess.run(check, shell=True, capture_output=True).returncode == 0
+    passes = lambda: subprocess.run(check, shell=True, check=False, capture_output=True).returncode == 0
     commit = lambda: run("git", "rev-parse", "HEAD").stdout.strip()
     steps, refused, tried, nodes = [(commit(), "nothing")], 0, set(), symbols(prefix)
     for _ in range(200 * int(count)):

@@ -1,6 +1,7 @@
 //! `cargo xtask`: everything that takes more than one cargo command.
 
 mod app;
+mod bench;
 mod dist;
 mod grammars;
 mod pi;
@@ -23,7 +24,8 @@ usage: cargo xtask TASK
   test                 Install what is missing, build everything and run every check
   install [FLAGS]      Install the binary with the browser app inside. FLAGS go to `cargo install`
   dist [--check]       Make the release archive, the npm tarball and the WASI module in target/dist/
-reference [--check]  Write docs/reference.md from the command and tool declarations";
+  bench [SCRIPT ARGS]  Run tests/bench/SCRIPT.py on a release build, or all the published measures
+  reference [--check]  Write docs/reference.md from the command and tool declarations";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -57,6 +59,7 @@ fn run(arguments: &[&str]) -> Result<()> {
             app::site(sh)?;
             Ok(cmd!(sh, "cargo install --locked --path crates/cli {flags...}").run()?)
         }
+        ["bench", arguments @ ..] => bench::run(sh, arguments),
         ["dist"] => dist::release(sh),
         ["dist", "--check"] => dist::check(sh),
         ["reference", flags @ ..] if matches!(flags, [] | ["--check"]) => {

@@ -84,6 +84,19 @@ pub fn network_tools(sh: &Shell) -> Result<()> {
     system_packages(sh, &missing.map(|it| it.1).collect::<Vec<_>>())
 }
 
+/// Installs ShellCheck and Ruff, which lint the benchmarks, and gives the path of Ruff.
+pub fn script_linters(sh: &Shell) -> Result<PathBuf> {
+    if !runs(sh, "shellcheck") {
+        system_packages(sh, &["shellcheck"])?;
+    }
+    let prefix = target_dir(sh).join("ruff");
+    if !prefix.join("bin/ruff").exists() {
+        eprintln!("Installing Ruff.");
+        cmd!(sh, "pip3 install --quiet --target {prefix} ruff==0.17.8").run()?;
+    }
+    Ok(prefix.join("bin/ruff"))
+}
+
 /// Installs the npm packages of the lock file, unless they are there already.
 pub fn node_modules(sh: &Shell) -> Result<()> {
     if !runs(sh, "npm") {

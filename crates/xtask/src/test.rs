@@ -9,6 +9,9 @@ pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     setup::chromium(sh)?;
     setup::network_tools(sh)?;
+    let ruff = setup::script_linters(sh)?;
+    cmd!(sh, "{ruff} check --no-cache --line-length 120 tests/bench").run()?;
+    cmd!(sh, "sh -c 'shellcheck --external-sources --source-path=SCRIPTDIR .ci/run tests/bench/*.sh'").run()?;
     setup::seaweedfs(sh)?;
     build_wasm(sh)?;
     cmd!(sh, "npm run --silent lint").run()?;

@@ -1,0 +1,31 @@
+//! Runs the benchmarks of `tests/bench/` on a release build.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::target_dir;
+
+/// The measures behind the published figures, but for those that need tasks or the wasm builds.
+const PUBLISHED: &[&[&str]] = &[
+    &["cases"],
+    &["accuracy"],
+    &["flows"],
+    &["speed", "django-5.2"],
+    &["speed", "go-std"],
+    &["speed", "jdk-base", "--index-only"],
+    &["speed", "devtools", "--index-only"],
+];
+
+/// Runs one script with its arguments, or without any, all the published ones.
+pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
+    cmd!(sh, "cargo build --locked --release -p codegraph-cli -p codegraph-workspace --bins --example floor").run()?;
+    let release = target_dir(sh).join("release");
+    let runs = if arguments.is_empty() { PUBLISHED } else { &[arguments] };
+    for (script, flags) in runs.iter().filter_map(|run| run.split_first()) {
+        cmd!(sh, "python3 -B tests/bench/{script}.py {flags...}")
+            .env("CODEGRAPH", release.join("codegraph"))
+            .env("FLOOR", release.join("examples/floor"))
+            .run()?;
+    }
+    Ok(())
+}
