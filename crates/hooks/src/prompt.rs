@@ -76,6 +76,7 @@ fn is_strong(view: &View, question: &Question<'_>, candidate: &Ranked) -> bool {
     let shared = telling(words_in(view, question, candidate.id));
     let asked = telling(question.words.iter().map(|word| word.text).collect());
     matches!(candidate.reason, Reason::Named | Reason::Frame(_))
+        || question.mentions.iter().any(|it| it.is_code && it.ids.contains(&candidate.id))
         || candidate.reason == Reason::Message && shared >= 3
         || question.files.iter().any(|file| file.0 == view.node(candidate.id).file)
         || in_name >= 2

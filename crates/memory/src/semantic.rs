@@ -188,7 +188,11 @@ fn folder_of(model: &str, is_watched: bool) -> Result<String> {
             Error::Argument(format!("`{model:.200}` is neither a folder nor like {SUGGESTED}"))
         );
         folder = codegraph_userdata::folder()?.join("models").join(model);
-        download(model, &folder, |url| is_watched.then(|| eprintln!("downloading {url}")).unwrap_or_default())?;
+        download(model, &folder, |url| {
+            if is_watched {
+                eprintln!("downloading {url}");
+            }
+        })?;
     }
     folder.into_os_string().into_string().ok().context("the model's path is not Unicode")
 }
