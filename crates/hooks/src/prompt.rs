@@ -58,7 +58,9 @@ fn context(view: &View, prompt: &str) -> Option<String> {
     ranked.retain(|it| it.score > best - 2.0 * weights.spread || it.reason >= Reason::Named);
     ranked.sort_by_key(|it| it.reason < Reason::Named);
     ranked.truncate(MAX_SYMBOLS);
-    if !ranked.iter().take(MAX_TESTED).any(|it| is_strong(view, &question, it)) {
+    // A question's mentions miss some names that are not in ASCII.
+    let is_quoted = |it: &Ranked| prompt.contains(&format!("`{}`", view.name(it.id)));
+    if !ranked.iter().take(MAX_TESTED).any(|it| is_quoted(it) || is_strong(view, &question, it)) {
         return None;
     }
     let mut block = Block::new(TOKENS, "Code that may bear on this request. codegraph_explore gives its source.");
