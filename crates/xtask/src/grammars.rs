@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
@@ -33,7 +34,6 @@ pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
     };
     let headers = folder("tree-sitter-language")?.join("wasm/include");
     let compiler = setup::wasm_cc(sh)?.compiler;
-    let features = wasm::C_FEATURES;
 
     let mut modules = Vec::new();
     for dependency in package("codegraph-languages")?["dependencies"].as_array().into_iter().flatten() {
@@ -48,29 +48,29 @@ pub fn build(sh: &Shell) -> Result<Vec<(String, PathBuf)>> {
             if UNUSED.contains(&grammar) {
                 continue;
             }
-            let module = cache.join(format!("{grammar}.wasm"));
-            let packed = module.with_extension("wasm.xz");
-            if !packed.exists() {
-                eprintln!("Compiling the {grammar} grammar.");
-                let files =
-                    ["parser.c", "scanner.c"].map(|file| source.join(file)).into_iter().filter(|file| file.exists());
-                cmd!(sh, "{compiler} --target=wasm32-unknown-unknown -O3 -DNDEBUG -fPIC -fvisibility=hidden -nostdlib")
-                    .args(features)
-                    .args([format!("-I{}", headers.display()), format!("-I{}", source.display())])
-                    .args(SHIMS)
-                    .args(files)
-                    .arg("-Wl,-shared,--experimental-pic,--no-entry,--allow-undefined,--strip-all")
-                    .arg(format!("-Wl,--export=tree_sitter_{grammar}"))
-                    .arg("-o")
-                    .arg(&module)
-                    .quiet()
-                    .run()?;
-                wasm::pack(sh, &module, &packed)?;
-            }
-            modules.push((grammar.to_owned(), packed));
+            modules.push((grammar.to_owned(), cache.join(format!("{grammar}.wasm.xz")), source));
         }
     }
-    Ok(modules)
+    // A few lexers take clang minutes each, and should not wait for each other.
+    let missing = modules.iter().filter(|(_, packed, _)| !packed.exists());
+    missing.par_bridge().try_for_each(|(grammar, packed, source)| {
+        eprintln!("Compiling the {grammar} grammar.");
+        let (sh, module) = (&Shell::new()?, packed.with_extension(""));
+        let files = ["parser.c", "scanner.c"].map(|file| source.join(file)).into_iter().filter(|file| file.exists());
+        cmd!(sh, "{compiler} --target=wasm32-unknown-unknown -O3 -DNDEBUG -fPIC -fvisibility=hidden -nostdlib")
+            .args(wasm::C_FEATURES)
+            .args([format!("-I{}", headers.display()), format!("-I{}", source.display())])
+            .args(SHIMS)
+            .args(files)
+            .arg("-Wl,-shared,--experimental-pic,--no-entry,--allow-undefined,--strip-all")
+            .arg(format!("-Wl,--export=tree_sitter_{grammar}"))
+            .arg("-o")
+            .arg(&module)
+            .quiet()
+            .run()?;
+        wasm::pack(sh, &module, packed)
+    })?;
+    Ok(modules.into_iter().map(|(grammar, packed, _)| (grammar, packed)).collect())
 }
 
 /// A generated parser ends with the function `tree_sitter_<name>(void)`.
