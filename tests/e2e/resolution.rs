@@ -226,3 +226,18 @@ fn a_name_with_marks_in_it_can_be_asked_for() {
     let ruby = Project::new(&[("cart.rb", "class Cart\n  def save! = nil\n  def close = save!\nend\n")]);
     assert!(ruby.run(&["callers", "Cart#save!"]).ok().contains("cart.rb:3"));
 }
+
+#[test]
+fn a_call_on_a_value_of_two_types_counts_once() {
+    let source =
+        "class A { m() {} }\nclass B { m() {} }\nfunction f(a: A, b: B, c: A | B) {\n  a.m();\n  b.m();\n  c.m();\n}\n";
+    let answer = Project::new(&[("a.ts", source)]).indexed().run(&["callers", "A.m"]).ok();
+    assert!(answer.contains("3 calls"), "{answer}");
+}
+
+#[test]
+fn callers_name_a_manifest_that_cannot_be_read() {
+    let project = Project::new(&[("tsconfig.json", "{\"compilerOptions\": {"), ("a.ts", "export function f() {}\n")]);
+    let answer = project.indexed().run(&["callers", "f"]).ok();
+    assert!(answer.contains("tsconfig.json"), "{answer}");
+}

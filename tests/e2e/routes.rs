@@ -94,3 +94,15 @@ fn line_ends_and_encodings_change_no_route_and_no_edge() {
         assert_eq!(graph(&project), clean, "{fixture}");
     }
 }
+
+#[test]
+fn irregular_nouns_hosts_and_lists_of_paths_give_the_right_paths() {
+    let express =
+        "import express from 'express';\nconst app = express();\nfunction show() {}\napp.get(['/a', '/b'], show);\n";
+    let go = "package main\nimport \"net/http\"\nfunc hook() {}\nfunc main() { http.HandleFunc(\"POST example.com/hook\", hook) }\n";
+    let rails = "Rails.application.routes.draw do\n  resources :people, only: [] do\n    resources :notes, only: :index\n  end\nend\n";
+    let project = Project::new(&[("app.js", express), ("main.go", go), ("config/routes.rb", rails)]).indexed();
+    assert_eq!(listing(&project, &["http://localhost/a?x=1"]), "GET /a show\n");
+    assert_eq!(listing(&project, &["hook"]), "POST /hook hook\n");
+    assert_eq!(listing(&project, &["notes"]), "GET /people/:person_id/notes -\n");
+}

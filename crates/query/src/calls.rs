@@ -2,6 +2,7 @@
 
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags};
 use codegraph_index::{Edge, NodeId, Possible, View};
+use rustc_hash::FxHashSet;
 
 use crate::relations::{can_dispatch, is_code, members, overridden, overriders, owner, place, sort_by_place};
 use crate::role::family;
@@ -89,13 +90,15 @@ pub fn callers<'a>(view: &'a View, definition: &Definition) -> Callers<'a> {
     sort_by_place(view, &mut found.overriders);
     // In some languages a constructor has its class's name, and making an object calls both.
     let is_twin = |other| owner(view, other) == Some(id) || owner(view, id) == Some(other);
+    // A receiver of several types has an edge to each type's member, and is one call.
+    let certain: FxHashSet<_> = found.calls.iter().map(|site| (site.file, site.line, site.column)).collect();
     for other in view.named(name).into_iter().filter(|other| !roots.contains(other) && !is_twin(*other)) {
         let is_base = found.overridden.contains(&other) && !node.flags.contains(SymbolFlags::CONSTRUCTOR);
         let mut its_own = 0;
         for edge in view.incoming(other).filter(|edge| is_call(edge.kind)) {
             if is_base && can_dispatch(view, &edge, id) {
                 found.calls.push(Site::resolved(view, edge, Certainty::Dispatch));
-            } else {
+            } else if !certain.contains(&(edge.file, edge.line, edge.column)) {
                 its_own += 1;
             }
         }

@@ -2,6 +2,7 @@
 
 use codegraph_facts::{FileFlags, FileId, NodeKind, words};
 use codegraph_index::{NodeId, View};
+use codegraph_languages::Language;
 use codegraph_query::role::{Role, family};
 use codegraph_query::source::clip;
 
@@ -107,7 +108,11 @@ pub fn note_gaps(out: &mut String, view: &View, name: &str, home: Option<FileId>
     fn extension(path: &str) -> Option<&str> {
         path.rsplit_once('.').map(|(_, extension)| extension)
     }
+    // A manifest that cannot be read leaves its language's imports unresolved.
+    let steers = |path: &str, home| {
+        Language::of_path(path).is_some_and(|it| it.is_manifest() && it.family() == family(view, home))
+    };
     note_skipped(out, view, |path| {
-        is_own(path) && home.is_none_or(|home| extension(path) == extension(view.path(home)))
+        is_own(path) && home.is_none_or(|home| extension(path) == extension(view.path(home)) || steers(path, home))
     });
 }

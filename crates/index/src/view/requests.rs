@@ -37,11 +37,12 @@ impl View {
         self.request_edges()[0].len()
     }
 
-    /// The routes that a path such as `/users/7` would reach by any method, those that fit best first.
-    pub fn routes_for(&self, url: &str) -> Vec<&Route> {
+    /// The routes that a path such as `/users/7` would reach by any method, each with the path of its own that fits.
+    /// Those that fit best come first.
+    pub fn routes_for(&self, url: &str) -> Vec<(&Route, &str)> {
         let asked = segments(url);
-        let best = |route: &Route| route.paths.iter().filter_map(|path| fit(&asked, &segments(path))).max();
-        let mut found: Vec<_> = self.routes().iter().filter_map(|route| Some((best(route)?, route))).collect();
+        let all = self.routes().iter().flat_map(|route| route.paths.iter().map(move |path| (route, path.as_str())));
+        let mut found: Vec<_> = all.filter_map(|row| Some((fit(&asked, &segments(row.1))?, row))).collect();
         found.sort_by_key(|entry| Reverse(entry.0));
         found.into_iter().map(|entry| entry.1).collect()
     }

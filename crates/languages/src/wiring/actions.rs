@@ -276,7 +276,8 @@ fn plain_path(path: &str, rule: &Rule, verbs: &mut Option<String>) -> String {
     match path.split_once(' ').filter(|(verb, _)| VERBS.contains(verb)) {
         Some((verb, path)) => {
             *verbs = Some(verb.to_owned());
-            path.trim().to_owned()
+            // A host may stand between the two.
+            path[path.find('/').unwrap_or(0)..].trim().to_owned()
         }
         None if rule.has("regex") => path.trim_start_matches('^').trim_end_matches("\\Z").trim_end_matches('$').into(),
         None if rule.has("query") => path.split('?').next().unwrap_or(path).to_owned(),

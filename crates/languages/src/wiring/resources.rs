@@ -197,8 +197,33 @@ impl<'t> Reader<'_, '_, 't> {
     }
 }
 
-/// The regular endings of English. An irregular noun only names a parameter wrongly.
+/// Nouns that the regular endings get wrong, as singular and plural.
+const IRREGULAR: &[(&str, &str)] = &[
+    ("person", "people"),
+    ("child", "children"),
+    ("man", "men"),
+    ("woman", "women"),
+    ("movie", "movies"),
+    ("quiz", "quizzes"),
+    ("index", "indices"),
+    ("analysis", "analyses"),
+    ("alias", "aliases"),
+    ("medium", "media"),
+    ("news", "news"),
+    ("series", "series"),
+    ("species", "species"),
+];
+
+/// What stands before the last word of a name, and that word's two forms if they are irregular.
+fn irregular(name: &str) -> Option<(&str, (&'static str, &'static str))> {
+    let (before, word) = name.split_at(name.rfind(['_', '-', '/']).map_or(0, |at| at + 1));
+    Some((before, *IRREGULAR.iter().find(|forms| word == forms.0 || word == forms.1)?))
+}
+
 fn singular(name: &str) -> String {
+    if let Some((before, (singular, _))) = irregular(name) {
+        return [before, singular].concat();
+    }
     let endings =
         [("ies", "y"), ("sses", "ss"), ("uses", "us"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", "")];
     let replaced = endings.iter().find_map(|(plural, singular)| Some([name.strip_suffix(plural)?, singular].concat()));
@@ -206,6 +231,9 @@ fn singular(name: &str) -> String {
 }
 
 fn plural(name: &str) -> String {
+    if let Some((before, (_, plural))) = irregular(name) {
+        return [before, plural].concat();
+    }
     match name.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
         Some(stem) => format!("{stem}ies"),
         None if ["ss", "us", "x", "ch", "sh"].iter().any(|ending| name.ends_with(ending)) => format!("{name}es"),

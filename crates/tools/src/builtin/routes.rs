@@ -95,6 +95,6 @@ fn matching<'a>(view: &'a View, query: &str) -> Vec<(&'a Route, &'a str)> {
     let url = query.split_once("://").map_or(query, |(_, rest)| &rest[rest.find('/').unwrap_or(rest.len())..]);
     let answering =
         if url.starts_with('/') { view.routes_for(url.split('?').next().unwrap_or(url)) } else { Vec::new() };
-    rows.retain(|row| !answering.iter().any(|route| route.id == row.0.id));
-    answering.into_iter().flat_map(with_paths).chain(rows).collect()
+    rows.retain(|row| !answering.iter().any(|(route, path)| (route.id, *path) == (row.0.id, row.1)));
+    answering.into_iter().chain(rows).collect()
 }
