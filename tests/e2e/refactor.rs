@@ -128,6 +128,134 @@ fn rename_reaches_what_has_no_edge_of_its_own() {
 }
 
 #[test]
+fn rename_follows_class_patterns() {
+    let classes = "class A:\n    def __init__(self):\n        self.@ = 1\nclass B:\n    run = 2\n";
+    let source = format!("{classes}def f(a):\n    match a:\n        case A(@=t): pass\n        case B(run=t): pass\n");
+    assert_renames("A.run", &[("a.py", &source)]);
+    let unknown = source.replace('@', "run").replace("case B", "case object");
+    assert_refuses(&[("a.py", &unknown)], "rename A.run s", "a.py:9  case object(run=t)");
+    let function = |name: &str| format!("def {name}(a):\n    match a:\n        case A(run=t): pass\n");
+    assert_gives(&[("a.py", &function("run"))], "rename run go --possible rename", &[("a.py", &function("go"))]);
+}
+
+#[test]
+fn rename_follows_ruby_aliases_and_suffixes() {
+    let source = "class A\n  def @; end\n  def run?; end\n  alias a @\n  alias b :@\n  alias_method :c, :@\n  private :@, :run?\nend\n";
+    assert_renames("a.rb:2", &[("a.rb", source)]);
+    let elsewhere = "class A\n  def run; end\nend\nclass B < A\n  alias a run\n  ALL = %i[run]\nend\n";
+    assert_refuses(&[("a.rb", elsewhere)], "rename A.run go", "a.rb:5");
+    assert_refuses(&[("a.rb", elsewhere)], "rename A.run go", "a.rb:6");
+    assert_refuses(&[("a.rb", elsewhere)], "rename B C?", "only a method's name");
+
+    let asking = |name: &str| format!("class Box\n  def {name}; true; end\nend\nBox.new.{name}\n");
+    for name in ["fine", "fine?"] {
+        assert_gives(&[("a.rb", &asking("ok?"))], &format!("rename Box.ok? {name}"), &[("a.rb", &asking(name))]);
+    }
+}
+
+#[test]
+fn rename_follows_a_promoted_parameter() {
+    let source = "<?php\nclass A { function __construct(public int $@ = 1) { $fee = $@; } }\n\
+        function f($run) { return $run; }\nnew A(@: 2);\nf(run: 3);\n";
+    assert_renames("A.run", &[("a.php", source)]);
+    let source = source.replace('@', "run");
+    assert_refuses(&[("a.php", &source)], "rename A.run fee", "taken by a variable at a.php:2");
+    assert_refuses(&[("a.php", &(source + "new $class(run: 4);\n"))], "rename A.run go", "a.php:6");
+}
+
+#[test]
+fn rename_lists_a_string_that_is_the_name() {
+    for file in [
+        ("a.lua", "local M = {}\nfunction M.tidy() end\nM[\"tidy\"]()\n"),
+        ("a.php", "<?php\nfunction tidy($x) {}\narray_map(\"tidy\", []);\n"),
+        ("a.php", "<?php\nclass A { function tidy() {} }\ncall_user_func([new A(), 'tidy']);\n"),
+        ("a.php", "<?php\nclass A { function tidy() {} }\ncall_user_func([new A(), 'TIDY']);\n"),
+        ("a.zig", "const A = struct { tidy: u8 };\nfn f(a: A) u8 {\n    return @field(a, \"tidy\");\n}\n"),
+    ] {
+        assert_refuses(&[file], "rename tidy neat", &format!("{}:3", file.0));
+    }
+    assert_renames("run", &[("a.php", "<?php\nfunction @() { echo 'run away'; }\n")]);
+}
+
+#[test]
+fn rename_follows_kotlin_labels() {
+    let source = |name: &str| {
+        format!(
+            "fun Int.{name}(f: () -> Unit) {{\n    println(this@{name})\n}}\nfun g(n: Int) {{\n    n.{name} {{\n        \
+             return@{name}\n    }}\n    run each@{{\n        return@each\n    }}\n}}\n"
+        )
+    };
+    assert_gives(&[("a.kt", &source("each"))], "rename each every", &[("a.kt", &source("every"))]);
+    let nested = "fun each(f: () -> Unit) {}\nfun g() {\n    run every@{\n        each {\n            return@every\n        }\n    }\n}\n";
+    assert_refuses(&[("a.kt", nested)], "rename each every", "a.kt:5");
+}
+
+#[test]
+fn rename_lists_the_names_of_a_swift_property_wrapper() {
+    let source = |name: &str| {
+        format!(
+            "@propertyWrapper struct W {{ var wrappedValue: Int }}\nstruct V {{\n  @W var {name} = 0\n  \
+             func f() {{ print(_{name}, ${name}) }}\n}}\nstruct U {{\n  var _count = 0\n  func f() {{ print(_count) }}\n}}\n"
+        )
+    };
+    let files = [("a.swift", &*source("count"))];
+    assert_refuses(&files, "rename V.count n", "2 more places");
+    assert_gives(&files, "rename V.count n --possible rename", &[("a.swift", &source("n"))]);
+}
+
+#[test]
+fn rename_ignores_case_where_the_language_does() {
+    let total = ("a.php", "<?php\nfunction getTotal() {}\nclass Till {}\n");
+    let user = ("b.php", "<?php\n$gettotal = gettotal();\n$till = new till();\nfunction two() {}\n");
+    assert_refuses(&[total, user], "rename getTotal sum2", "1 more place may mean it too:\nb.php:2");
+    assert_refuses(&[total, user], "rename Till Box", "1 more place may mean it too:\nb.php:3");
+    assert_refuses(&[total, user], "rename getTotal Two", "taken by two");
+    let typed = ("b.php", "<?php\nfunction f($till): till { return till::open(); }\n");
+    assert_refuses(&[total, typed], "rename Till Box", "2 more places");
+    let methods = |a: &str, b: &str| {
+        format!("<?php\nclass A {{ function {a}() {{}} }}\nclass B extends A {{ function {b}() {{}} }}\n")
+    };
+    assert_gives(&[("a.php", &methods("go", "Go"))], "rename A.go run", &[("a.php", &methods("run", "run"))]);
+
+    let pascal = |a: &str, b: &str| format!("program A;\nprocedure {a};\nbegin end;\nbegin\n  {b};\nend.\n");
+    for name in ["Greet", "HELLO"] {
+        let command = format!("rename Hello {name}");
+        assert_gives(&[("a.pas", &pascal("Hello", "hello"))], &command, &[("a.pas", &pascal(name, name))]);
+    }
+}
+
+#[test]
+fn move_never_imports_from_a_script() {
+    let head = "SEEN = []\ndef add(x):\n    SEEN.append(x)\n";
+    for tail in ["if __name__ == \"__main__\":\n    add(1)\n", "add(1)\nprint(SEEN)\n"] {
+        assert_refuses(&[("a.py", &format!("{head}{tail}"))], "move add b.py", "loaded twice");
+    }
+    let alone = "def add(x):\n    pass\n";
+    let script = format!("{alone}if __name__ == \"__main__\":\n    add(1)\n");
+    assert_gives(&[("a.py", &script)], "move add b.py", &[("b.py", alone)]);
+}
+
+#[test]
+fn move_refuses_a_target_that_cannot_be_imported() {
+    let body = "def f(): pass\n";
+    let python = [("a.py", body), ("b/__init__.py", ""), ("c.py", "import requests\n")];
+    assert_refuses(&python, "move f time.py", "standard library");
+    assert_refuses(&python, "move f requests.py", "would hide");
+    assert_refuses(&python, "move f b.py", "b/__init__.py");
+    assert_refuses(&python, "move f d.pyi", "cannot be imported");
+    assert_gives(&python, "move f b/time.py", &[("b/time.py", body)]);
+    let export = "export function f() {}\n";
+    assert_refuses(&[("a.mjs", export)], "move f b.cjs", "CommonJS");
+    assert_refuses(&[("a.ts", export), ("b/index.ts", "export {}\n")], "move f b.ts", "b/index.ts");
+}
+
+#[test]
+fn move_names_the_variable_that_is_assigned() {
+    let counter = "export let count = 0;\nexport function inc() { count++ }\n";
+    assert_refuses(&[("a.mjs", counter)], "move inc b.mjs", "it assigns `count`");
+}
+
+#[test]
 fn rename_spells_out_shorthands() {
     assert_gives(
         &[("a.js", "export function run() {}\nexport const all = { run }\n")],

@@ -60,10 +60,16 @@ pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
         .uses_in(statement.byte_range())
         .iter()
         .filter(|it| it.scope == Some(source.root) && it.access != script::Access::Read);
+    if let Some(assigned) =
+        declared.clone().find(|it| it.access != script::Access::Declare && source.is_deferred(it.node))
+    {
+        refuse!("it assigns `{}`, which only code in {} can do", assigned.name, source.path());
+    }
     if declared.count() > 1 || has_token(statement, "default") {
         refuse!("its statement binds other names too, or is the default export");
     }
 
+    script::check_target(view, &source, path)?;
     if let Some(target) = &existing {
         let guards = [script::guard_on_load(view, home)?, script::guard_on_load(view, target.file.id)?];
         if let Some(guard) = guards.iter().flatten().next().filter(|_| guards[0] != guards[1]) {
@@ -230,6 +236,12 @@ impl<'a> Move<'a> {
             {
                 refuse!(
                     "it needs `{needed}` as it is defined, and {path} and the file with that would import each other"
+                );
+            }
+            if need.imports.is_empty() && !(is_cyclic && is_type_only) && script::is_run_as_script(view, source) {
+                refuse!(
+                    "it needs `{needed}` from {}, which is run as a script and would be loaded twice; move `{needed}` first",
+                    source.path()
                 );
             }
             cycle = cycle.or((is_cyclic && !is_type_only).then_some(needed));

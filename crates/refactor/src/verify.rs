@@ -24,10 +24,18 @@ pub enum Strictness {
 
 /// The files of a family that hold one of some names as a word.
 pub fn files_with<'v>(view: &'v View, like: FileId, names: &[&str]) -> Result<Vec<Document<'v>>> {
+    files_where(view, like, |document| names.iter().any(|name| document.places_of(name).next().is_some()))
+}
+
+pub fn files_where<'v>(
+    view: &'v View,
+    like: FileId,
+    picks: impl Fn(&Document<'_>) -> bool,
+) -> Result<Vec<Document<'v>>> {
     let mut found = Vec::new();
     for file in view.files().into_iter().filter(|file| family(view, file.id) == family(view, like)) {
         let document = Document::open(view, file.id)?;
-        if names.iter().any(|name| document.places_of(name).next().is_some()) {
+        if picks(&document) {
             found.push(document);
         }
     }

@@ -1,6 +1,7 @@
 //! Decides, for each place where the old name is written, whether it means the symbol.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use codegraph_facts::{EdgeKind, NodeKind};
 use codegraph_index::NodeId;
@@ -12,9 +13,10 @@ use tree_sitter::Node;
 
 use super::examples::Examples;
 use super::group::Group;
-use super::names::is_distinctive;
+use super::implied::{is_beside_promoted, labelled_around, names_method_beside};
+use super::names::{is_distinctive, without_suffix};
 use super::text::is_string;
-use crate::script::{Access, Script, Use};
+use crate::script::{Access, Script, Use, is_field};
 use crate::{Result, refuse};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,10 +32,12 @@ pub enum Verdict {
 const MEMBER_NAMES: [&str; 4] =
     ["property_identifier", "field_identifier", "private_property_identifier", "shorthand_field_identifier"];
 
+const CAPTURED: &str = "this use of the new name could come to mean the symbol";
+
 pub struct Audit<'a> {
     pub group: &'a Group<'a>,
     files: Vec<(&'a Document<'a>, Mentions)>,
-    new_name: &'a str,
+    pub new_name: &'a str,
     /// Nothing else in or outside the project is known to have the name.
     pub is_unique: bool,
 }
@@ -46,7 +50,7 @@ impl<'a> Audit<'a> {
         let is_external = |(document, mentions): &(&Document<'_>, Mentions)| {
             document.places_of(group.name).any(|at| mentions.get(&at).is_some_and(|it| it.meaning == Meaning::External))
         };
-        let is_unique = !view.named(group.name).iter().any(is_other) && !files.iter().any(is_external);
+        let is_unique = !group.named(group.name).iter().any(is_other) && !files.iter().any(is_external);
         Self { group, files, new_name, is_unique }
     }
 
@@ -58,38 +62,37 @@ impl<'a> Audit<'a> {
     fn verdicts_in(&self, document: &Document<'_>, mentions: &Mentions) -> Result<Vec<(usize, Verdict)>> {
         let (group, view) = (self.group, self.group.view);
         let mut defined = BTreeMap::<usize, Vec<NodeId>>::new();
-        for id in view.named(group.name).into_iter().filter(|&id| view.node(id).file == document.file.id) {
+        for id in group.named(group.name).into_iter().filter(|&id| view.node(id).file == document.file.id) {
             let symbol = view.symbol(id);
             let at = document.offset(symbol.name_line, symbol.name_column);
-            if group.ids.contains(&id) && !document.text[at..].starts_with(group.name) {
+            if group.ids.contains(&id) && !document.text[at..].starts_with(view.name(id)) {
                 refuse!("the name of {} is not written at its definition", located(view, id));
             }
             defined.entry(at).or_default().push(id);
         }
         let (mut verdicts, mut unexplained) = (Vec::new(), Vec::new());
-        for at in document.places_of(group.name) {
+        for at in group.places_in(document, group.name) {
             let node = document.node_at(at..at + group.name.len());
             let own = defined.get(&at).and_then(|ids| ids.iter().find(|id| group.ids.contains(id)));
             let verdict = match (own, defined.get(&at), mentions.get(&at)) {
-                // In JavaScript a dollar is part of a name.
-                _ if node.is_some_and(|it| {
-                    it.kind().contains("identifier") && document.of(it).contains('$') && document.of(it) != group.name
-                }) =>
-                {
-                    None
-                }
+                _ if node.is_some_and(|it| self.is_longer_name(document, it)) => None,
                 (Some(&id), ..) => {
                     verdicts.extend(group.risk(id)?.map(|reason| (at, Verdict::Risk(reason))));
                     Some(Verdict::Rename)
                 }
+                // The index takes this key for a variable.
+                (.., mention) if let Some(key) = node.filter(|&it| is_key_of(it, "keyword_pattern")) => {
+                    self.judge_pattern(mentions, key, mention)
+                }
                 (_, _, Some(mention)) if mention.targets().iter().any(|id| group.ids.contains(id)) => {
                     Some(self.judge_own(mention))
                 }
+                _ if node.is_some_and(|it| is_beside_promoted(it, &verdicts)) => Some(Verdict::Rename),
                 (_, Some(others), _) => others
                     .iter()
                     .any(|&id| group.may_stand_in(id))
                     .then_some(Verdict::Doubt("another type has a member of this name, and types go by shape")),
-                (_, _, Some(mention)) if !(group.is_member && is_initializer(node)) => {
+                (_, _, Some(mention)) if !(group.is_member && is_initializer(node) || self.is_label(document, at)) => {
                     self.judge_other(document, at, node, mention)
                 }
                 _ => {
@@ -114,13 +117,18 @@ impl<'a> Audit<'a> {
                     self.judge_prose(document, at, examples.as_ref())
                 }
                 Some(node) if is_string(node) => self.judge_string(document, at, node, is_bound_here),
-                // `import a as a` says that it is passed on.
-                Some(node) if is_alias(node) => {
+                Some(_) if self.is_label(document, at) => self.judge_label(document, at, &verdicts),
+                Some(node) if group.family == "ruby" && names_method_beside(document, node, is_renamed) => {
+                    Some(Verdict::Rename)
+                }
+                Some(node) if group.family == "php" && is_key_of(node, "argument") && is_field(node, "name") => {
+                    self.judge_named_argument(document, mentions, node)
+                }
+                // `import a as a` says that it is passed on. Ruby's grammar gives this field to the original.
+                Some(node) if is_field(node, "alias") && group.family != "ruby" => {
                     node.prev_named_sibling().filter(|&it| is_renamed(it)).map(|_| Verdict::Rename)
                 }
-                Some(node)
-                    if node.parent().is_some_and(|it| it.kind() == "keyword_argument" && it.child(0) == Some(node)) =>
-                {
+                Some(node) if is_key_of(node, "keyword_argument") => {
                     group.is_member.then(|| self.judge_keyword(mentions, node)).flatten()
                 }
                 Some(node)
@@ -145,10 +153,22 @@ impl<'a> Audit<'a> {
             };
             verdicts.extend(verdict.map(|verdict| (at, verdict)));
         }
-        for at in document.places_of(self.new_name) {
+        verdicts.extend(group.judge_wrappers(document, mentions));
+        let is_recased = group.ignores_case && self.new_name.eq_ignore_ascii_case(group.name);
+        for at in group.places_in(document, self.new_name).into_iter().filter(|_| !is_recased) {
+            let node = document.node_at(at..at + self.new_name.len());
+            if node.is_some_and(|it| is_beside_promoted(it, &verdicts)) {
+                refuse!("the name is taken by a variable at {}", document.location(at));
+            }
+            let is_renamed = |&place: &usize| verdicts.contains(&(place, Verdict::Rename));
+            let is_captured = self.is_label(document, at)
+                && labelled_around(document, group.name, at).iter().any(is_renamed)
+                || !document.text[at..].starts_with(self.new_name)
+                    && mentions.get(&at).is_some_and(|it| it.targets().is_empty() && it.is_member == group.is_member);
             match mentions.get(&at) {
+                _ if is_captured => verdicts.push((at, Verdict::Risk(CAPTURED))),
                 Some(it) if it.meaning == Meaning::Possible && it.is_member && group.is_member => {
-                    verdicts.push((at, Verdict::Risk("this use of the new name could come to mean the symbol")));
+                    verdicts.push((at, Verdict::Risk(CAPTURED)));
                 }
                 Some(it) if it.kind == EdgeKind::Imports && is_bound_here => {
                     refuse!("the name is taken by an import at {}", document.location(at))
@@ -158,6 +178,13 @@ impl<'a> Audit<'a> {
         }
         verdicts.sort_by_key(|verdict| verdict.0);
         Ok(verdicts)
+    }
+
+    /// In JavaScript a dollar is part of a name, and in Ruby a last `?` or `!`.
+    fn is_longer_name(&self, document: &Document<'_>, node: Node<'_>) -> bool {
+        let (group, text) = (self.group, document.of(node).trim_start_matches(':'));
+        let is_name = node.kind().contains("identifier") || node.kind() == "simple_symbol";
+        is_name && text != group.name && (text.contains('$') || without_suffix(group.family, text) != text)
     }
 
     fn judge_own(&self, mention: &Mention) -> Verdict {
@@ -182,7 +209,7 @@ impl<'a> Audit<'a> {
         mention: &Mention,
     ) -> Option<Verdict> {
         let group = self.group;
-        let is_local = !mention.is_member && locals::binding_of(document, at..at + group.name.len()).is_some();
+        let is_local = !mention.is_member && is_variable(document, at..at + group.name.len());
         let is_shorthand = node.is_some_and(|it| it.kind() == "shorthand_property_identifier");
         match mention.meaning {
             _ if is_shorthand && group.is_member => Some(Verdict::Doubt("a key of this name")),
@@ -198,6 +225,13 @@ impl<'a> Audit<'a> {
             }
             Meaning::Possible if group.is_member && !mention.is_member && self.needs_receiver() => None,
             Meaning::Possible => Some(Verdict::Doubt("what it is reached through is unknown")),
+            Meaning::External
+                if !is_local
+                    && !document.text[at..].starts_with(group.name)
+                    && (group.is_member || !document.text[..at].ends_with("->")) =>
+            {
+                Some(Verdict::Doubt("it is the name in another letter case"))
+            }
             // A subclass in the project may supply what a library's type was taken to have.
             Meaning::External
                 if !is_local
@@ -225,7 +259,7 @@ impl<'a> Audit<'a> {
             || node.kind().starts_with("shorthand_property")
             || parent == "shorthand_field_initializer"
             || is_go_key;
-        let is_local = || locals::binding_of(document, node.byte_range()).is_some();
+        let is_local = || is_variable(document, node.byte_range());
         let doubt = |reason| Some(Verdict::Doubt(reason));
         match group.is_member {
             _ if !node.is_named()
@@ -248,6 +282,8 @@ impl<'a> Audit<'a> {
             {
                 Some(Verdict::Rename)
             }
+            _ if group.family == "php" && group.ignores_case && parent == "variable_name" => None,
+            true if parent == "use_as_clause" && group.family == "php" => doubt("a trait's method of this name"),
             _ if parent == "lifetime" || node.kind() == "jsx_text" => None,
             true if is_key || follows_dot => (self.holds_data() || group.family == "javascript" || follows_dot)
                 .then_some(Verdict::Doubt("a member or key of this name")),
@@ -389,8 +425,16 @@ fn is_overload_of(name: Node<'_>, is_renamed: impl Fn(Node<'_>) -> bool) -> bool
     body.map(children).into_iter().flatten().filter_map(|it| it.child_by_field_name("name")).any(is_renamed)
 }
 
-fn is_alias(node: Node<'_>) -> bool {
-    node.parent().is_some_and(|parent| parent.child_by_field_name("alias") == Some(node))
+/// In PHP `$till` hides no function or class `till`.
+fn is_variable(document: &Document<'_>, word: Range<usize>) -> bool {
+    let is_marked = document.file.language.family() != "php"
+        || document.text[word.start..].starts_with('$')
+        || document.text[..word.start].ends_with('$');
+    is_marked && locals::binding_of(document, word).is_some()
+}
+
+fn is_key_of(node: Node<'_>, kind: &str) -> bool {
+    node.parent().is_some_and(|parent| parent.kind() == kind && parent.child(0) == Some(node))
 }
 
 /// Also one of a signature without a body.

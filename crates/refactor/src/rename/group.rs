@@ -9,7 +9,8 @@ use codegraph_query::role::family;
 use codegraph_query::{Role, paths};
 use codegraph_tools::text::{located, signature};
 
-use super::names::is_test_name;
+use super::names::{is_test_name, without_suffix};
+use super::spellings::ignores_case;
 use crate::{Result, refuse};
 
 pub struct Group<'v> {
@@ -19,6 +20,7 @@ pub struct Group<'v> {
     pub family: &'static str,
     /// It is reached through a type or a value.
     pub is_member: bool,
+    pub ignores_case: bool,
 }
 
 impl<'v> Group<'v> {
@@ -30,8 +32,9 @@ impl<'v> Group<'v> {
         let is_member = owner(view, id).is_some() && !node.flags.contains(SymbolFlags::CONSTRUCTOR)
             || matches!(node.kind, NodeKind::Method | NodeKind::Field | NodeKind::Property)
                 && !node.flags.contains(SymbolFlags::CONSTRUCTOR);
-        let mut group = Self { view, ids: related(view, id), name, family: family(view, node.file), is_member };
-        let namesakes = view.named(name);
+        let (family, ignores_case) = (family(view, node.file), ignores_case(view, id));
+        let mut group = Self { view, ids: related(view, id), name, family, is_member, ignores_case };
+        let namesakes = group.named(name);
         while let Some(&joined) = namesakes
             .iter()
             .find(|&&it| !group.ids.contains(&it) && group.ids.iter().any(|&id| group.must_follow(id, it)))
@@ -105,6 +108,17 @@ impl<'v> Group<'v> {
         }
     }
 
+    /// A PHP namespace, the global one too, spans files.
+    fn shares_namespace(&self, id: NodeId, other: NodeId) -> bool {
+        let view = self.view;
+        let namespace = |id| view.qualified_name(id).strip_suffix(view.name(id)).map(str::to_ascii_lowercase);
+        self.family == "php"
+            && !self.is_member
+            && view.node(id).kind.is_callable() == view.node(other).kind.is_callable()
+            && owner(view, other).is_none()
+            && namespace(id) == namespace(other)
+    }
+
     /// Refuses a name that is taken, and a symbol that something outside the project knows by its name.
     pub fn check(&self, new_name: &str) -> Result<()> {
         let (view, name) = (self.view, self.name);
@@ -126,7 +140,7 @@ impl<'v> Group<'v> {
                 || self.family != "python"
                     && signature(view, id, 200).split(name).next().is_some_and(|head| head.contains("operator "))
         };
-        if !name.chars().all(|c| is_word_char(c) || "$#".contains(c))
+        if !without_suffix(self.family, name).chars().all(|c| is_word_char(c) || "$#".contains(c))
             || self.family == "php" && name.starts_with("__")
             || self.ids.iter().any(is_implicit)
         {
@@ -143,6 +157,9 @@ impl<'v> Group<'v> {
             {
                 refuse!("{here} implements something outside the project, which fixes its name");
             }
+            if without_suffix(self.family, new_name) != new_name && !node.kind.is_callable() {
+                refuse!("only a method's name may end with `?` or `!`, and {here} is a {}", node.kind);
+            }
             if Role::of(view, id) == Role::Test
                 && (node.kind.is_callable() || node.kind.is_type())
                 && is_test_name(self.family, name) != is_test_name(self.family, new_name)
@@ -151,9 +168,12 @@ impl<'v> Group<'v> {
             }
             let is_taken = |&other: &NodeId| {
                 family(view, view.node(other).file) == self.family
-                    && (self.shares_scope(id, other) || self.shares_hierarchy(id, other))
+                    && !self.ids.contains(&other)
+                    && (self.shares_scope(id, other)
+                        || self.shares_hierarchy(id, other)
+                        || self.shares_namespace(id, other))
             };
-            if let Some(other) = view.named(new_name).into_iter().find(is_taken) {
+            if let Some(other) = self.named(new_name).into_iter().find(is_taken) {
                 refuse!("the name is taken by {}", located(view, other));
             }
             let folder = paths::folder(view.path(node.file));

@@ -4,8 +4,10 @@
 mod audit;
 mod examples;
 mod group;
+mod implied;
 mod names;
 mod risks;
+mod spellings;
 mod text;
 
 use std::collections::BTreeSet;
@@ -17,7 +19,7 @@ use codegraph_query::paths;
 use codegraph_query::source::clip;
 
 use crate::change::{Change, Draft, Piece};
-use crate::verify::{Strictness, files_with, verify};
+use crate::verify::{Strictness, files_where, verify};
 use crate::{Result, refuse};
 use audit::{Audit, Verdict};
 use group::Group;
@@ -44,7 +46,8 @@ pub fn rename(
     check_name(view, home, new_name)?;
     group.check(new_name)?;
 
-    let documents = files_with(view, home, &[name, new_name])?;
+    let names = [vec![name.to_owned(), new_name.to_owned()], group.wrapper_names()].concat();
+    let documents = files_where(view, home, |it| names.iter().any(|name| !group.places_in(it, name).is_empty()))?;
     let audit = Audit::new(&group, &documents, new_name);
     let (mut draft, mut listed, mut settled) = (Draft::default(), Vec::new(), BTreeSet::new());
     let mut unused: BTreeSet<&String> = doubts.except.iter().collect();

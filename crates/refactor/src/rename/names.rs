@@ -43,7 +43,8 @@ const PROTOCOLS: [(&str, &str); 8] = [
     ),
     (
         "ruby",
-        "to_s to_str to_a to_ary to_h to_proc inspect each hash call coerce method_missing included extended inherited",
+        "to_s to_str to_a to_ary to_h to_proc inspect each hash call coerce method_missing included extended inherited \
+         eql? equal? nil? is_a? kind_of? frozen? respond_to? respond_to_missing?",
     ),
     ("csharp", "Main GetEnumerator MoveNext Current Deconstruct GetAwaiter Dispose"),
     ("dart", "toJson call"),
@@ -52,7 +53,7 @@ const PROTOCOLS: [(&str, &str); 8] = [
 
 pub fn check_name(view: &View, file: FileId, name: &str) -> Result<()> {
     let family = family(view, file);
-    let plain = if family == "javascript" { name.replace('$', "_") } else { name.to_owned() };
+    let plain = if family == "javascript" { name.replace('$', "_") } else { without_suffix(family, name).to_owned() };
     if !plain.chars().all(is_word_char) || plain.starts_with(|c: char| c.is_numeric()) || name == "_" {
         return Err(Error::Argument("`newName` must be one name, of letters, digits and underscores".to_owned()));
     }
@@ -70,6 +71,11 @@ pub fn check_name(view: &View, file: FileId, name: &str) -> Result<()> {
         return Err(Error::Argument(format!("`newName` cannot be `{name}`, which is a keyword")));
     }
     Ok(())
+}
+
+/// The name of a Ruby method may end with `?` or `!`.
+pub fn without_suffix<'n>(family: &str, name: &'n str) -> &'n str {
+    name.strip_suffix(['?', '!']).filter(|stem| family == "ruby" && !stem.is_empty()).unwrap_or(name)
 }
 
 pub fn is_protocol(family: &str, name: &str) -> bool {

@@ -56,6 +56,14 @@ impl Audit<'_> {
         let is_qualified = (before.len() > 1 || after.len() > 1)
             && (is_distinctive(group.name) || self.has_module_values() && before.ends_with(['.', ':']));
         let is_reflected = is_qualified || opening.starts_with("__") || self.is_reflective(document, literal);
+        let is_exact = [before, after].iter().all(|part| part.trim_matches(['"', '\'', '`']).is_empty());
+        if !document.text[at..].starts_with(group.name) {
+            // A word like "user" is far more often a key than the class `User`.
+            let is_function = group.ids.iter().any(|&id| group.view.node(id).kind.is_callable());
+            return (is_whole && is_reflected || is_exact && is_function)
+                .then_some(Verdict::Doubt("a string that may name it"));
+        }
+        let is_reflected = is_reflected || is_exact && !self.knows_reflection();
         let is_placeholder =
             before.ends_with(['{', '.']) && after.starts_with(['}', ':']) && group.family != "javascript"
                 || group.family == "rust" && after.starts_with('$');
@@ -106,7 +114,12 @@ impl Audit<'_> {
             })
             || group.family == "javascript" && group.is_member && is_key
             || is_namespace && (is_key || parent == "subscript")
-            || is_distinctive(group.name) && !matches!(group.family, "python" | "javascript" | "rust" | "go")
+            || is_distinctive(group.name) && !self.knows_reflection()
+    }
+
+    /// In other languages any string that is the name may select it.
+    fn knows_reflection(&self) -> bool {
+        matches!(self.group.family, "python" | "javascript" | "rust" | "go")
     }
 
     /// Comments follow a name that can mean nothing else. An example in one may be run as a test.

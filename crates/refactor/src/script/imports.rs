@@ -229,7 +229,7 @@ impl<'a> Importer<'a> {
         format!("{mark}{module}{mark}")
     }
 
-    fn specifier(&self, file: &str) -> Result<String> {
+    pub(super) fn specifier(&self, file: &str) -> Result<String> {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
         let imports = self.model.imports();
         let mut relatives = imports.iter().map(|it| it.module.as_str()).filter(|it| it.starts_with('.')).peekable();

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolId};
 use codegraph_index::View;
-use codegraph_navigate::{Document, ancestors, children};
+use codegraph_navigate::{Document, ancestors, children, descendants};
+use codegraph_query::paths;
 use tree_sitter::Node;
 
-use super::has_token;
+use super::{Script, has_token};
 use crate::Result;
 
 /// Whether loading one file may load another, directly or not.
@@ -35,6 +36,25 @@ pub fn guard_on_load(view: &View, start: FileId) -> Result<Option<String>> {
             Some(document.location(guard.start_byte()))
         },
     )
+}
+
+/// Python loads the file that it runs a second time if something imports it.
+pub fn is_run_as_script(view: &View, script: &Script<'_>) -> bool {
+    let file = script.document.file;
+    let statements = descendants(script.root, |it| !it.kind().ends_with("_definition"));
+    let is_guard = |it: &Node<'_>| it.kind() == "comparison_operator" && script.of(*it).contains("__main__");
+    let is_action =
+        |it: &Node<'_>| it.kind() == "call" && it.parent().is_some_and(|it| it.kind() == "expression_statement");
+    script.is_python
+        && (paths::file_name(file.path) == "__main__.py"
+            || statements.iter().any(is_guard)
+            || !is_imported(view, file.id)
+                && paths::file_name(file.path) != "__init__.py"
+                && (script.document.text.starts_with("#!") || statements.iter().any(is_action)))
+}
+
+pub(super) fn is_imported(view: &View, file: FileId) -> bool {
+    view.incoming(view.node_id(file, SymbolId::FILE)).any(|edge| edge.kind == EdgeKind::Imports)
 }
 
 /// Searches a file and all that it imports, but for imports inside a node that `skips` picks.

@@ -4,6 +4,7 @@ mod imports;
 mod loading;
 mod needs;
 mod scopes;
+mod target;
 
 use std::ops::Range;
 
@@ -16,9 +17,10 @@ use tree_sitter::Node;
 use crate::change::{Piece, copy};
 use crate::{Result, refuse};
 pub use imports::{Import, Imported, Importer};
-pub use loading::{guard_on_load, loads};
+pub use loading::{guard_on_load, is_run_as_script, loads};
 pub use needs::{Need, Needs, check_exportable, is_type_declaration};
 pub use scopes::{Access, Use};
+pub use target::check_target;
 
 /// A file with its syntax tree and the scope of each name.
 pub struct Script<'a> {

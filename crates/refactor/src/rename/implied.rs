@@ -1,0 +1,141 @@
+//! Syntax that names a symbol where the index has no reference: patterns, labels, aliases and promoted parameters.
+
+use codegraph_facts::SymbolFlags;
+use codegraph_index::NodeId;
+use codegraph_navigate::{Document, Mention, Mentions, ancestors, children};
+use codegraph_query::relations::{members, owner, supertypes};
+use tree_sitter::Node;
+
+use super::audit::{Audit, Verdict};
+use super::names::is_in;
+use crate::script::is_field;
+
+/// Ruby's calls whose arguments all name methods of the class around them.
+const ACCESS_CALLS: &str = "private protected public module_function private_class_method public_class_method";
+
+impl Audit<'_> {
+    /// Python's `case A(total=t)` reads an attribute of an `A`.
+    pub(super) fn judge_pattern(
+        &self,
+        mentions: &Mentions,
+        key: Node<'_>,
+        mention: Option<&Mention>,
+    ) -> Option<Verdict> {
+        let (group, view) = (self.group, self.group.view);
+        if !group.is_member {
+            let is_mistaken = mention.is_some_and(|it| it.targets().iter().any(|id| group.ids.contains(id)));
+            return is_mistaken.then_some(Verdict::Risk("a pattern reads an attribute of this name, which stays"));
+        }
+        let name = ancestors(key).find(|it| it.kind() == "class_pattern").and_then(|it| it.named_child(0));
+        let class = name.and_then(|it| mentions.range(it.byte_range()).next_back());
+        let classes = class.into_iter().flat_map(|it| it.1.targets()).filter(|&&id| view.node(id).kind.is_type());
+        let member = classes
+            .flat_map(|&class| [class].into_iter().chain(supertypes(view, class)))
+            .flat_map(|class| members(view, class))
+            .find(|&id| view.name(id) == group.name);
+        match member {
+            Some(id) => group.ids.contains(&id).then_some(Verdict::Rename),
+            None => Some(Verdict::Doubt("a pattern reads an attribute of this name")),
+        }
+    }
+
+    /// PHP's `new Till(rate: 2)` names a property if the constructor's parameter declares it.
+    pub(super) fn judge_named_argument(
+        &self,
+        document: &Document<'_>,
+        mentions: &Mentions,
+        name: Node<'_>,
+    ) -> Option<Verdict> {
+        let (group, view) = (self.group, self.group.view);
+        let is_promoted = |&id: &NodeId| {
+            let symbol = view.symbol(id);
+            Document::open(view, view.node(id).file).is_ok_and(|home| {
+                let at = home.offset(symbol.name_line, symbol.name_column);
+                let is_parameter = |it: Node<'_>| it.kind() == "property_promotion_parameter";
+                home.node_at(at..at + 1).is_some_and(|it| ancestors(it).take(4).any(is_parameter))
+            })
+        };
+        let classes: Vec<_> = group.ids.iter().copied().filter(is_promoted).filter_map(|id| owner(view, id)).collect();
+        let callee = document.word_at(name.parent()?.parent()?.start_byte()).and_then(|it| mentions.get(&it.start));
+        let called = callee.map_or(&[][..], |it| it.targets());
+        let is_own = |&id: &NodeId| {
+            view.node(id).flags.contains(SymbolFlags::CONSTRUCTOR)
+                && owner(view, id).is_some_and(|it| classes.contains(&it))
+        };
+        match called.iter().find(|&&id| view.node(id).kind.is_callable()) {
+            _ if classes.is_empty() => None,
+            Some(function) => is_own(function).then_some(Verdict::Rename),
+            None if called.iter().any(|id| classes.contains(id)) => Some(Verdict::Rename),
+            None => Some(Verdict::Doubt("a named argument of this name")),
+        }
+    }
+
+    /// Kotlin's `return@each` and `this@each` go the way of the call or the definition that they are in.
+    pub(super) fn judge_label(
+        &self,
+        document: &Document<'_>,
+        at: usize,
+        verdicts: &[(usize, Verdict)],
+    ) -> Option<Verdict> {
+        let verdict_at = |place: usize| verdicts.iter().find(|it| it.0 == place).map(|it| it.1);
+        let around: Vec<_> = labelled_around(document, self.group.name, at).into_iter().map(verdict_at).collect();
+        match around.first() {
+            Some(None) if around.iter().all(Option::is_none) => None,
+            Some(Some(Verdict::Rename | Verdict::Risk(_)))
+                if around.iter().all(|it| *it == around[0])
+                    && labelled_around(document, self.new_name, at).is_empty() =>
+            {
+                Some(Verdict::Rename)
+            }
+            _ => Some(Verdict::Doubt("a label that may be named after it")),
+        }
+    }
+
+    pub(super) fn is_label(&self, document: &Document<'_>, at: usize) -> bool {
+        document.file.language.id == "kotlin" && follows_label_mark(document, at)
+    }
+}
+
+fn follows_label_mark(document: &Document<'_>, at: usize) -> bool {
+    ["return@", "this@", "super@", ">@"].iter().any(|mark| document.text[..at].ends_with(mark))
+}
+
+/// Where a name is written as that of a Kotlin call, definition or label around a place.
+pub fn labelled_around(document: &Document<'_>, name: &str, at: usize) -> Vec<usize> {
+    let is_around = |&place: &usize| {
+        let mut outer = document.node_at(place..place + name.len()).into_iter().flat_map(ancestors).skip(1);
+        let holder = outer.find(|it| !it.kind().starts_with("navigation"));
+        // A lambda after the parentheses makes a second call.
+        let calls = holder.into_iter().flat_map(ancestors).take_while(|it| it.kind() == "call_expression");
+        calls.last().or(holder).is_some_and(|it| it.byte_range().contains(&at))
+    };
+    let earlier = document.places_of(name).take_while(|&place| place < at);
+    earlier.filter(|&place| !follows_label_mark(document, place)).filter(is_around).collect()
+}
+
+/// Whether it is the name in Ruby's `alias other name` or `private :name`, beside a method that is renamed.
+pub fn names_method_beside(document: &Document<'_>, node: Node<'_>, is_renamed: impl Fn(Node<'_>) -> bool) -> bool {
+    let is_naming = |call: &Node<'_>| {
+        let method = call.child_by_field_name("method").map_or("", |it| document.of(it));
+        node.kind() == "simple_symbol"
+            && call.child_by_field_name("receiver").is_none()
+            && (is_in(ACCESS_CALLS, method) || method == "alias_method" && node.prev_named_sibling().is_some())
+    };
+    let statement =
+        node.parent().and_then(|it| if is_field(node, "alias") { Some(it) } else { it.parent().filter(is_naming) });
+    let beside = statement.and_then(|it| it.parent()).map(children).into_iter().flatten();
+    beside.filter(|it| it.kind().ends_with("method")).filter_map(|it| it.child_by_field_name("name")).any(is_renamed)
+}
+
+/// Whether it is a variable of a PHP constructor, one of whose parameters declares a property that is renamed.
+pub fn is_beside_promoted(node: Node<'_>, verdicts: &[(usize, Verdict)]) -> bool {
+    let is_variable = node
+        .parent()
+        .is_some_and(|it| it.kind() == "variable_name" && it.prev_sibling().is_none_or(|before| before.kind() != "::"));
+    let method = ancestors(node).take_while(|_| is_variable).find(|it| it.kind() == "method_declaration");
+    let parameters = method.and_then(|it| it.child_by_field_name("parameters")).map(children).into_iter().flatten();
+    parameters
+        .filter(|it| it.kind() == "property_promotion_parameter")
+        .filter_map(|it| it.child_by_field_name("name"))
+        .any(|name| verdicts.iter().any(|it| it.1 == Verdict::Rename && name.byte_range().contains(&it.0)))
+}
