@@ -135,7 +135,7 @@ fn rename_follows_class_patterns() {
     let unknown = source.replace('@', "run").replace("case B", "case object");
     assert_refuses(&[("a.py", &unknown)], "rename A.run s", "a.py:9  case object(run=t)");
     let function = |name: &str| format!("def {name}(a):\n    match a:\n        case A(run=t): pass\n");
-    assert_gives(&[("a.py", &function("run"))], "rename run go --possible rename", &[("a.py", &function("go"))]);
+    assert_gives(&[("a.py", &function("run"))], "rename run go", &[("a.py", &function("go"))]);
 }
 
 #[test]

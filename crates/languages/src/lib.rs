@@ -42,6 +42,7 @@ use codegraph_facts::{Facts, FileId};
 pub use codegraph_extract::{MAX_NESTING, Refusal, decode};
 pub use codegraph_resolve::{DEFAULT_DEPTH, Key, Link, Resolution, World, shared_folders};
 pub use language::Language;
+pub use python::is_standard_python_module;
 pub use wiring::pages;
 
 static ALL: &[&Language] = &[

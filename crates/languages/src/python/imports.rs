@@ -73,11 +73,14 @@ fn root_of<'a>(files: &mut dyn Files<'a>, from: Source<'a>, top: &str) -> Option
     if let Some(index) = paths::nearest(from.path(), packages) {
         return Some(folder(folder(index.path())).to_owned());
     }
-    let is_standard = include_str!("standard_modules.txt").split_ascii_whitespace().any(|name| name == top);
-    if is_standard {
+    if is_standard_python_module(top) {
         return None;
     }
     roots.into_iter().find(|root| !files.labelled(&child(root, top)).is_empty())
+}
+
+pub fn is_standard_python_module(name: &str) -> bool {
+    include_str!("standard_modules.txt").split_ascii_whitespace().any(|standard| standard == name)
 }
 
 fn index_of<'a>(files: &mut dyn Files<'a>, folder: &str) -> Option<Source<'a>> {

@@ -6,6 +6,8 @@ mod expressions;
 mod imports;
 mod statements;
 
+pub use imports::is_standard_python_module;
+
 use codegraph_extract::{Role, Syntax};
 use codegraph_facts::{Decl, Expr, Space};
 use codegraph_resolve::{Library, Members, Rules};

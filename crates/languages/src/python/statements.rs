@@ -177,25 +177,38 @@ pub fn except(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 }
 
 pub fn case_pattern(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
-    let Some(pattern) = node.first() else { return ExprId::UNKNOWN };
+    matched(w, node.first(), ExprId::UNKNOWN)
+}
+
+/// Binds what a pattern captures, and gives what it matches. Its keywords name attributes of `owner`.
+fn matched(w: &mut Walker<'_>, pattern: Option<Node<'_>>, owner: ExprId) -> ExprId {
+    let Some(pattern) = pattern else { return ExprId::UNKNOWN };
     match pattern.kind() {
+        "case_pattern" => return matched(w, pattern.first(), owner),
+        "keyword_pattern" => {
+            pattern.first().inspect(|&key| _ = w.member(owner, key, Space::ANY));
+            return matched(w, pattern.children().nth(1), ExprId::UNKNOWN);
+        }
         "dotted_name" if pattern.children().count() == 1 => {
             bind(w, pattern.first(), ExprId::UNKNOWN, Binder::Statement)
         }
         "dotted_name" => drop(dotted(w, pattern)),
         "class_pattern" => {
             let class = pattern.first().map_or(ExprId::UNKNOWN, |name| dotted(w, name));
-            w.lower_each(pattern.children().skip(1));
-            let value = w.instance(class);
-            let subject = node.parent().and_then(|case| case.ancestors().nth(1)?.field("subject"));
+            // `object(…)` matches anything that has the attributes.
+            let is_any = pattern.first().is_some_and(|name| name.text() == "object");
+            let value = if is_any { ExprId::UNKNOWN } else { w.instance(class) };
+            pattern.children().skip(1).for_each(|part| _ = matched(w, Some(part), value));
+            let subject = pattern.ancestors().nth(3).and_then(|statement| statement.field("subject"));
             subject.inspect(|&subject| w.narrow(subject, |_, _| value));
             return value;
         }
+        "union_pattern" => pattern.children().for_each(|choice| _ = matched(w, Some(choice), owner)),
         "as_pattern" => {
-            let value = w.lower(pattern.first());
+            let value = matched(w, pattern.first(), owner);
             bind(w, pattern.last(), value, Binder::Statement);
         }
-        _ => _ = w.visit(node),
+        _ => _ = w.lower(pattern),
     }
     ExprId::UNKNOWN
 }

@@ -80,10 +80,6 @@ impl<'a> Audit<'a> {
                     verdicts.extend(group.risk(id)?.map(|reason| (at, Verdict::Risk(reason))));
                     Some(Verdict::Rename)
                 }
-                // The index takes this key for a variable.
-                (.., mention) if let Some(key) = node.filter(|&it| is_key_of(it, "keyword_pattern")) => {
-                    self.judge_pattern(mentions, key, mention)
-                }
                 (_, _, Some(mention)) if mention.targets().iter().any(|id| group.ids.contains(id)) => {
                     Some(self.judge_own(mention))
                 }

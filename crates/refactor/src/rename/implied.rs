@@ -2,8 +2,8 @@
 
 use codegraph_facts::SymbolFlags;
 use codegraph_index::NodeId;
-use codegraph_navigate::{Document, Mention, Mentions, ancestors, children};
-use codegraph_query::relations::{members, owner, supertypes};
+use codegraph_navigate::{Document, Mentions, ancestors, children};
+use codegraph_query::relations::owner;
 use tree_sitter::Node;
 
 use super::audit::{Audit, Verdict};
@@ -14,31 +14,6 @@ use crate::script::is_field;
 const ACCESS_CALLS: &str = "private protected public module_function private_class_method public_class_method";
 
 impl Audit<'_> {
-    /// Python's `case A(total=t)` reads an attribute of an `A`.
-    pub(super) fn judge_pattern(
-        &self,
-        mentions: &Mentions,
-        key: Node<'_>,
-        mention: Option<&Mention>,
-    ) -> Option<Verdict> {
-        let (group, view) = (self.group, self.group.view);
-        if !group.is_member {
-            let is_mistaken = mention.is_some_and(|it| it.targets().iter().any(|id| group.ids.contains(id)));
-            return is_mistaken.then_some(Verdict::Risk("a pattern reads an attribute of this name, which stays"));
-        }
-        let name = ancestors(key).find(|it| it.kind() == "class_pattern").and_then(|it| it.named_child(0));
-        let class = name.and_then(|it| mentions.range(it.byte_range()).next_back());
-        let classes = class.into_iter().flat_map(|it| it.1.targets()).filter(|&&id| view.node(id).kind.is_type());
-        let member = classes
-            .flat_map(|&class| [class].into_iter().chain(supertypes(view, class)))
-            .flat_map(|class| members(view, class))
-            .find(|&id| view.name(id) == group.name);
-        match member {
-            Some(id) => group.ids.contains(&id).then_some(Verdict::Rename),
-            None => Some(Verdict::Doubt("a pattern reads an attribute of this name")),
-        }
-    }
-
     /// PHP's `new Till(rate: 2)` names a property if the constructor's parameter declares it.
     pub(super) fn judge_named_argument(
         &self,

@@ -1,7 +1,7 @@
 //! Whether a file can be imported under the name that its path gives it.
 
 use codegraph_index::View;
-use codegraph_languages::Language;
+use codegraph_languages::{Language, is_standard_python_module};
 use codegraph_navigate::mentions;
 use codegraph_query::paths;
 
@@ -9,8 +9,6 @@ use super::loading::is_imported;
 use super::{Importer, Script};
 use crate::verify::files_with;
 use crate::{Result, refuse};
-
-const STANDARD_MODULES: &str = include_str!("../../../languages/src/python/standard_modules.txt");
 
 /// Endings of files that Python does not import, or that hold only types.
 const UNLOADED: [&str; 5] = [".pyi", ".pyw", ".d.ts", ".d.mts", ".d.cts"];
@@ -35,7 +33,7 @@ pub fn check_target(view: &View, source: &Script<'_>, path: &str) -> Result<()> 
     if !source.is_python || module.contains('.') {
         return Ok(());
     }
-    if STANDARD_MODULES.split_ascii_whitespace().any(|name| name == module) {
+    if is_standard_python_module(&module) {
         refuse!("`{module}` is a module of Python's standard library; choose another name for {path}");
     }
     for document in files_with(view, source.document.file.id, &[&module])? {
