@@ -132,6 +132,15 @@ fn a_closed_pipe_is_a_clean_exit() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
+/// `format-1.codegraph` was saved by the first version that had snapshots. It must never be made again.
+#[test]
+fn a_snapshot_of_the_first_format_opens() {
+    let project = Project::new(&[]);
+    project.write("old.codegraph", include_bytes!("format-1.codegraph"));
+    let callers = project.run(&["callers", "total", "--snapshot", "old.codegraph"]).ok();
+    assert_has(&callers, "till.py:5 pay: return total([1, 2])");
+}
+
 #[test]
 fn a_saved_snapshot_answers_without_its_project() {
     let project = Project::new(SHOP).indexed();

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{build_wasm, dist, pi, reference, setup, target_dir};
+use crate::{app, dist, pi, reference, setup, target_dir, wasm};
 
 pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
@@ -13,9 +13,8 @@ pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "{ruff} check --no-cache --line-length 120 tests/bench").run()?;
     cmd!(sh, "sh -c 'shellcheck --external-sources --source-path=SCRIPTDIR .ci/run tests/bench/*.sh'").run()?;
     setup::seaweedfs(sh)?;
-    build_wasm(sh)?;
+    build(sh)?;
     cmd!(sh, "npm run --silent lint").run()?;
-    // This also builds the debug binary, which the steps after it run.
     cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?;
     reference::check(sh)?;
     dist::pack(sh, "debug", "dist-debug")?;
@@ -24,4 +23,16 @@ pub fn everything(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     eprintln!("All checks passed.");
     Ok(())
+}
+
+/// Builds the wasm targets, the tests and the debug binary.
+fn build(sh: &Shell) -> Result<()> {
+    app::package(sh)?;
+    app::site(sh)?;
+    // The WASI builds mostly keep one core busy, so the tests compile beside them.
+    let beside = sh.clone();
+    let tests = std::thread::spawn(move || cmd!(beside, "cargo test --locked --workspace --no-run").run());
+    let built = wasm::wasi(sh).and_then(|()| wasm::component(sh));
+    tests.join().expect("running cargo does not panic")?;
+    built
 }
