@@ -64,7 +64,12 @@ impl App {
     }
 
     fn run(&self) -> Result<()> {
-        let mut definition = self.definition();
+        // Defining every command takes a tenth of a quick run, so one that is named first is defined alone.
+        let first = std::env::args_os().nth(1).unwrap_or_default();
+        let mut definition = self.definition_of(|name| first == name);
+        if !definition.has_subcommands() {
+            definition = self.definition();
+        }
         let matches = definition.try_get_matches_from_mut(std::env::args_os())?;
         output::choose_colour(matches.get_flag("color"), matches.get_flag("no-color"));
         match matches.subcommand() {
@@ -88,14 +93,19 @@ impl App {
     }
 
     fn definition(&self) -> clap::Command {
+        self.definition_of(|_| true)
+    }
+
+    fn definition_of(&self, is_wanted: impl Fn(&str) -> bool) -> clap::Command {
+        let commands = self.all_commands().filter(|command| is_wanted(command.name));
         clap::Command::new("codegraph")
             .bin_name("codegraph")
             .about("Turns a codebase into a graph of symbols and calls, and answers questions about it")
             .arg(switch("version", "Print the version").short('V').short_alias('v'))
             .arg(switch("color", "Always use colour").global(true).hide_short_help(true).hide_long_help(true))
             .arg(switch("no-color", "Never use colour").global(true).hide_short_help(true).hide_long_help(true))
-            .subcommands(self.registry.tools().map(tool::define))
-            .subcommands(self.all_commands().map(|command| (command.define)(clap::Command::new(command.name))))
+            .subcommands(self.registry.tools().filter(|tool| is_wanted(tool.command)).map(tool::define))
+            .subcommands(commands.map(|command| (command.define)(clap::Command::new(command.name))))
     }
 
     /// The project that [`project_flags`] chose. If it has no index, its first use builds one.
