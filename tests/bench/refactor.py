@@ -35,7 +35,7 @@ def symbols(prefix):
 
 def draw(kind, node, number, nodes):
     path, name = node["filePath"], node["name"]
-    if kind == "rename" and name.startswith("["):
+    if kind == "rename" and not re.fullmatch(r"[#$\w]+", name):
         return None
     if kind == "rename":
         return [node["id"], name + ("_X" if name.isupper() else "_x" if name.islower() and not path.endswith(".go") else "X")]

@@ -76,6 +76,8 @@ impl Expr {
     pub const COMPLETED: u32 = u32::MAX - 1;
     /// The position in [`Expr::Parameter`] that stands for the receiver that a function gives its body.
     pub const RECEIVER: u32 = u32::MAX - 2;
+    /// Added to the position in [`Expr::Part`] where it is a subscript, which gives a mapping's value and not its key.
+    pub const SUBSCRIPT: u32 = 1 << 31;
     /// The name in [`Expr::Named`] of a closure that follows the parentheses.
     pub const TRAILING: &str = "@trailing";
 }

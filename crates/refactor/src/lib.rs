@@ -5,12 +5,16 @@
 
 mod change;
 mod extract;
+mod hierarchy;
 mod inline;
+mod origins;
+mod packages;
 mod relocate;
 mod rename;
 mod script;
 mod tools;
 mod verify;
+mod words;
 
 pub use change::{Change, Draft, Piece};
 pub use rename::{Doubts, rename};

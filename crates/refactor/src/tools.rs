@@ -128,7 +128,11 @@ fn extract(call: &mut Call<'_>) -> Result<()> {
 
 fn inline(call: &mut Call<'_>) -> Result<()> {
     let Inline { symbol, file, keep, apply } = Inline::read(call)?;
-    deliver(call, &inline::inline(call.project.view, one_symbol(call, &symbol, file.as_deref())?, keep)?, apply)
+    deliver(
+        call,
+        &inline::inline(call.project.view, call.project.root, one_symbol(call, &symbol, file.as_deref())?, keep)?,
+        apply,
+    )
 }
 
 fn relocate(call: &mut Call<'_>) -> Result<()> {
@@ -139,7 +143,7 @@ fn relocate(call: &mut Call<'_>) -> Result<()> {
     if is_outside || target_file.split(['/', '\\']).any(|part| part == "..") {
         return Err(Error::Argument("`targetFile` must be a path inside the project, without `..`".to_owned()));
     }
-    deliver(call, &relocate::relocate(call.project.view, id, &target)?, apply)
+    deliver(call, &relocate::relocate(call.project.view, call.project.root, id, &target)?, apply)
 }
 
 fn one_symbol(call: &Call<'_>, symbol: &str, file: Option<&str>) -> Result<NodeId> {

@@ -10,7 +10,7 @@ pub fn everything(sh: &Shell) -> Result<()> {
     setup::chromium(sh)?;
     setup::network_tools(sh)?;
     let ruff = setup::script_linters(sh)?;
-    cmd!(sh, "{ruff} check --no-cache --line-length 120 tests/bench").run()?;
+    cmd!(sh, "{ruff} check --no-cache --line-length 120 tests/bench crates/refactor/data").run()?;
     cmd!(sh, "sh -c 'shellcheck --external-sources --source-path=SCRIPTDIR .ci/run tests/bench/*.sh'").run()?;
     setup::seaweedfs(sh)?;
     build(sh)?;

@@ -221,3 +221,25 @@ fn a_constant_keeps_the_type_of_its_value() {
     let source = "function f(it: A) {\n  for (const key in it.all) {\n    use(it.all[key]);\n  }\n}\n";
     assert_refuses(&[("a.ts", source)], "extract a.ts 3 3 part", "narrowed");
 }
+
+#[test]
+fn what_the_checker_knows_only_inside_one_function_is_refused() {
+    for (body, reason) in [
+        ("const { data, error } = r\n  if (error) throw error\n  return data.length", "is narrowed"),
+        ("const missing = !r\n  if (missing) throw 1\n  return r.length", "is narrowed"),
+        ("process.exit(1)\n  return r", "never returns"),
+        ("const d = () => r\n  d.cancel = 1", "gives a function a member"),
+        ("if (r) return { r }\n  return { why: 1 }", "joins the objects"),
+        ("let state = State.Idle\n  state = r", "would widen"),
+    ] {
+        assert_refuses(&[("a.ts", &format!("function f(r: R) {{\n  {body}\n}}\n"))], "extract a.ts 2 2 part", reason);
+    }
+}
+
+#[test]
+fn what_an_asynchronous_function_returns_may_be_a_promise() {
+    let head = "async function f(): Promise<void> {\n";
+    let line = "  return new Promise((r) => r())\n";
+    let after = format!("function part(): void | PromiseLike<void> {{\n{line}}}\n\n{head}  return part()\n}}\n");
+    assert_gives(&[("a.ts", &format!("{head}{line}}}\n"))], "extract a.ts 2 2 part", &[("a.ts", &after)]);
+}

@@ -228,3 +228,48 @@ fn javascript_keeps_its_call_of_a_typescript_function() {
         [("a.ts", "export function f(n: number) { return n + 1 }\n"), ("b.js", "import { f } from './a'\nf(1)\n")];
     assert_refuses(&files, "inline f", "JavaScript cannot hold");
 }
+
+#[test]
+fn a_name_that_is_a_type_and_a_value_or_an_expected_error_is_refused() {
+    let twofold = "function f<it>(it: it) { return [it] as it[] }\nexport const all = f(Date.now())\n";
+    assert_refuses(&[("a.ts", twofold)], "inline f", "both a type and a value");
+    let expected = "function f(n: number) { return String(n) }\n// @ts-expect-error\nf('1')\n";
+    assert_refuses(&[("a.ts", expected)], "inline f", "an error is expected");
+}
+
+#[test]
+fn an_argument_of_a_narrower_type_gets_that_of_its_parameter() {
+    let head = "interface O { a?: number; b?: number }\n";
+    let before = format!("{head}function f(o: O) {{ return o.b }}\nconst c = {{ a: 1 }}\nexport const r = f(c)\n");
+    let after = format!("{head}const c = {{ a: 1 }}\nexport const r = (c as O).b\n");
+    assert_gives(&[("a.ts", &before)], "inline f", &[("a.ts", &after)]);
+    let literal = "function f(): string { return 'dev' }\nexport const r = f() === 'prod'\n";
+    assert_gives(&[("a.ts", literal)], "inline f", &[("a.ts", "export const r = ('dev' as string) === 'prod'\n")]);
+}
+
+#[test]
+fn a_name_in_a_string_keeps_the_definition_but_no_import() {
+    let home = ("a.ts", "export const f = (n: number) => n + 1\n");
+    assert_gives(
+        &[home, ("b.ts", "import { f } from './a'\ntest('f', f(2))\n")],
+        "inline f",
+        &[home, ("b.ts", "test('f', 2 + 1)\n")],
+    );
+    let head = "def do_it(): return 1\nglobals()[name]()\n";
+    assert_gives(&[("a.py", &format!("{head}do_it()\n"))], "inline do_it", &[("a.py", &format!("{head}1\n"))]);
+}
+
+#[test]
+fn code_that_depends_on_its_place_is_refused() {
+    let deep = "def depth(): return sys._getframe(2)\ndef f(): return depth()\nf()\n";
+    assert_refuses(&[("a.py", deep)], "inline f", "counts the calls");
+    let setting = [("a.py", "N=1\ndef f(): return N\n"), ("b.py", "import a\nfrom a import f\na.N=5\nf()\n")];
+    assert_refuses(&setting, "inline f", "replaces `N`");
+}
+
+#[test]
+fn a_file_that_passes_it_on_loses_only_its_own_import() {
+    let (home, passed) = (("a.ts", "export const f = (n: number) => n + 1\n"), "export { f } from './a'\n");
+    let user = format!("import {{ f }} from './a'\n{passed}f(2)\n");
+    assert_gives(&[home, ("b.ts", &user)], "inline f", &[home, ("b.ts", &format!("{passed};(2 + 1)\n"))]);
+}

@@ -2,6 +2,7 @@
 
 mod extract;
 mod inline;
+mod origins;
 mod reflection;
 mod relocate;
 mod rename;

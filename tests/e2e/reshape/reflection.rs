@@ -204,3 +204,150 @@ fn the_output_that_tests_expect_is_listed() {
     assert_refuses(&[("src/lib.rs", "#[test]\nfn run() { assert_snapshot!(1) }\n")], "rename run go", "its snapshot");
     assert_refuses(&[("a.py", "class State(Enum): ON = 1\nwant = 'A(it=State.ON)'\n")], "rename State Mode", "a.py:2");
 }
+
+#[test]
+fn a_name_in_all_follows_through_a_star_import() {
+    let package = "from .a import *\n__all__ = ['@']\n";
+    assert_renames("run", &[("p/__init__.py", package), ("p/a.py", "def @(): pass\n")]);
+    let lazy = [("p/__init__.py", "__all__ = ['run']\n"), ("p/a.py", "def run(): pass\n")];
+    assert_refuses(&lazy, "rename run go", "p/__init__.py:1");
+}
+
+#[test]
+fn an_import_path_follows_in_code_and_is_listed_in_a_manifest() {
+    let (package, module) = (("src/p/__init__.py", ""), ("src/p/a.py", "def @(): pass\n"));
+    assert_renames("run", &[package, module, ("settings.py", "HOOKS = ['p.a.@', 'p.a:@']\n")]);
+    let files =
+        [package, ("src/p/a.py", "def run(): pass\n"), ("pyproject.toml", "[project.scripts]\np = \"p.a:run\"\n")];
+    assert_refuses(&files, "rename run go", "pyproject.toml:2");
+    assert_gives(&files, "move run src/p/b.py", &[("src/p/a.py", "from p.b import run\n")]);
+}
+
+#[test]
+fn a_method_that_a_registry_collects_is_listed() {
+    let by_start =
+        "class A:\n    def _do_it(self): pass\nall = [name[4:] for name in vars(A) if name.startswith('_do_')]\n";
+    assert_refuses(&[("a.py", by_start)], "rename _do_it _go", "a.py:2");
+    let whole = "class A:\n    def __init__(self): self.all = dict(getmembers(self))\n    def run(self): self.run()\nkind = 'run'\n";
+    assert_refuses(&[("a.py", whole)], "rename A.run go", "a.py:4");
+    assert_refuses(&[("a.py", "class A:\n    def run(self): pass\nkind = 'run'\n")], "rename A.run go", "a.py:3");
+}
+
+#[test]
+fn a_standard_supertype_fixes_only_the_names_that_it_has() {
+    let class =
+        |name: &str| format!("from html.parser import HTMLParser\nclass A(HTMLParser):\n    def {name}(self): pass\n");
+    assert_renames("A.run", &[("a.py", &class("@"))]);
+    assert_refuses(&[("a.py", &class("handle_data"))], "rename handle_data go", "a supertype from outside");
+    let visitor = "import ast\nclass A(ast.NodeVisitor):\n    def visit_Name(self): pass\n";
+    assert_refuses(&[("a.py", visitor)], "rename visit_Name go", "a supertype from outside");
+    let go = "package a\nimport \"log/slog\"\ntype A struct{ slog.Handler }\nfunc (A) Enabled() {}\n";
+    assert_refuses(&[("a.go", go)], "rename Enabled On", "a supertype from outside");
+}
+
+#[test]
+fn a_member_follows_into_a_base_class_and_a_metaclass() {
+    let base = "from collections import UserDict\nclass Base(UserDict):\n    def f(self): self.@()\nclass A(Base):\n    def @(self): pass\n";
+    assert_renames("A.run", &[("a.py", base)]);
+    let meta = "class M(type):\n    def __init__(cls, *rest): cls.@ = 1\nclass A(metaclass=M):\n    @ = 0\nA().@\n";
+    assert_renames("M.run", &[("a.py", meta)]);
+}
+
+#[test]
+fn a_function_that_stands_in_for_a_parameter_is_refused() {
+    let source = "def f(run=None):\n    if not run:\n        def run(): pass\n    run()\nf(run=print)\n";
+    assert_refuses(&[("a.py", source)], "rename run go", "a.py:1");
+}
+
+#[test]
+fn a_class_follows_into_the_call_that_its_repr_shows() {
+    let source = |name: &str| {
+        format!("class {name}:\n    def __repr__(self): return '{name}(1)'\nassert repr({name}()) == '{name}(1)'\n")
+    };
+    assert_gives(&[("a.py", &source("Till"))], "rename Till Safe", &[("a.py", &source("Safe"))]);
+}
+
+#[test]
+fn an_interface_is_not_in_a_programs_output_or_in_a_page() {
+    let (text, page) = ("export const token = 'Till'\n", ("docs/a.html", "<h1>Till</h1>\n"));
+    let source = |name: &str| format!("export interface {name} {{}}\n{text}");
+    assert_gives(&[("a.ts", &source("Till")), page], "rename Till Safe", &[("a.ts", &source("Safe")), page]);
+}
+
+#[test]
+fn the_tokens_of_a_rust_macro() {
+    let class = "struct A;\nimpl A { fn run(&self) {} }\n";
+    let in_body = format!("{class}macro_rules! m {{ () => {{ impl B {{ fn f(&self) {{ self.a.run() }} }} }} }}\n");
+    assert_refuses(&[("src/lib.rs", &in_body)], "rename A.run go", "src/lib.rs:3");
+    assert_renames(
+        "A.run",
+        &[("src/lib.rs", &format!("{}macro_rules! m {{ ($run:expr) => {{ $run }} }}\n", class.replace("run", "@")))],
+    );
+    let forward =
+        |name: &str| format!("trait T {{ fn {name}(); }}\nmacro_rules! m {{ () => {{ fn {name}() {{}} }} }}\n");
+    assert_gives(
+        &[("src/lib.rs", &forward("go_on"))],
+        "rename go_on carry_on",
+        &[("src/lib.rs", &forward("carry_on"))],
+    );
+    let pattern = |name: &str| format!("enum E {{ {name}(u8) }}\nfn f(e: E) -> bool {{ matches!(e, E::{name}(_)) }}\n");
+    assert_gives(&[("src/lib.rs", &pattern("On"))], "rename E.On Up", &[("src/lib.rs", &pattern("Up"))]);
+}
+
+#[test]
+fn a_function_that_only_a_computed_name_reaches_is_listed() {
+    let visitor =
+        "class A:\n    def visit(self, it): getattr(self, type(it).__name__.upper())()\n    def NAME(self): pass\n";
+    assert_refuses(&[("a.py", visitor)], "rename NAME WORD", "nothing else does");
+    let mirror = [
+        ("p/__init__.py", "def run(): pass\nrun()\n"),
+        ("q.py", "import p\nrun = p.run\nassert vars(p).keys() <= set(dir())\n"),
+    ];
+    assert_refuses(&mirror, "rename run go --file p/__init__.py", "goes through a module");
+}
+
+#[test]
+fn names_in_other_disguises_are_listed() {
+    let field = "class A:\n    def __init__(self): self.run = 1\n";
+    assert_refuses(&[("a.py", &format!("{field}A().__dict__.update(run=2)\n"))], "rename A.run go", "a.py:3");
+    assert_refuses(&[("a.py", "class Till: pass\nmatch(r'<a\\.(Safe|Till) object')\n")], "rename Till Box", "a.py:2");
+    let descriptor = "Object.defineProperty(f, 'name', { get: () => 1 })\n";
+    assert_refuses(&[("a.ts", descriptor)], "rename get read", "outside the project");
+    let go = "package a\ntype A struct{}\nfunc (A) Run() {}\n";
+    for code in [
+        "var page = `{{ .Run | html }}`",
+        "func f(v reflect.Value, n string) { v.MethodByName(n); eval(\"1 + Run()\") }",
+    ] {
+        assert_refuses(&[("a.go", &format!("{go}{code}\n"))], "rename Run Go", "a.go:4");
+    }
+    assert_refuses(&[("a.go", "package a\nvar _ = 1\n")], "rename _ one", "a meaning of its own");
+}
+
+#[test]
+fn an_example_keeps_its_own_names() {
+    let source = |name: &str| {
+        format!(
+            "struct A;\n/// ```\n/// struct B;\n/// impl B {{ fn go_on() {{}} }}\n/// B::go_on();\n/// ```\nimpl A {{ fn {name}() {{}} }}\n"
+        )
+    };
+    assert_gives(&[("src/lib.rs", &source("go_on"))], "rename go_on run", &[("src/lib.rs", &source("run"))]);
+    let keyword = "class A:\n    '''\n    >>> A(go_on=1)\n    '''\n    def __init__(self, **all): self.go_on = all\n";
+    assert_refuses(&[("a.py", keyword)], "rename go_on run", "an example");
+}
+
+#[test]
+fn a_key_of_a_tests_data_is_listed() {
+    let source = ("a.ts", "export interface A { run: 1; walk: 2; hop: 3 }\n");
+    assert_refuses(&[source, ("__fixtures__/a.json", "{ \"run\": 1, \"walk\": 2 }")], "rename A.run go", "a.json");
+    assert_renames("A.run", &[("a.ts", &source.1.replace("run", "@")), ("__fixtures__/a.json", "{ \"run\": 1 }")]);
+}
+
+#[test]
+fn a_package_that_nothing_links_to_it_is_left_out() {
+    let (home, page) =
+        (("package.json", "{ \"name\": \"lib\" }"), ("site/a.js", "export const f = (it) => it.run()\n"));
+    let source = "export class A { @() {} }\n";
+    assert_renames("A.run", &[home, ("a.ts", source), ("site/package.json", "{}"), page]);
+    let user = ("site/package.json", "{ \"devDependencies\": { \"lib\": \"*\" } }");
+    assert_refuses(&[home, ("a.ts", &source.replace('@', "run")), user, page], "rename A.run go", "site/a.js:1");
+}

@@ -347,3 +347,40 @@ fn a_doctest_gets_the_names_that_it_uses() {
     let files = [("a.py", &*format!("from itertools import islice\n{function}"))];
     assert_gives(&files, "move f b.py", &[("b.py", &format!("from itertools import islice\n\n\n{function}"))]);
 }
+
+#[test]
+fn the_default_export_stays_that_of_its_file() {
+    let user = ("c.ts", "import Till from './a'\nnew Till()\n");
+    let after = [("a.ts", "export { Till as default } from \"./b\"\n"), ("b.ts", "export class Till {}\n"), user];
+    assert_gives(&[("a.ts", "export default class Till {}\n"), user], "move Till b.ts", &after);
+}
+
+#[test]
+fn what_the_old_file_prepares_is_not_lost() {
+    let user = ("c.py", "from a import ALL\n");
+    assert_gives(&[("a.py", "ALL = {}\nALL[1] = 2\n"), user], "move ALL b.py", &[user]);
+    let setting = "import os\nos.environ['U'] = 'x'\nURL = os.environ['U']\n";
+    assert_refuses(&[("a.py", setting)], "move URL b.py", "relies on what a.py:2 does");
+}
+
+#[test]
+fn a_target_that_is_a_program_or_is_gone_through_is_refused() {
+    let files = [
+        ("a.ts", "export function f() {}\n"),
+        ("b.ts", "import { f } from './a'\n"),
+        ("cli.ts", "export {}\nmain()\n"),
+    ];
+    assert_refuses(&files, "move f cli.ts", "would come to run cli.ts:2");
+    let files = [("a.py", "class A: pass\n"), ("b.py", "class B: pass\n"), ("c.py", "import b\ngetmembers(b)\n")];
+    assert_refuses(&files, "move A b.py", "c.py:2 goes through");
+    let files = [("a.py", "class A: pass\n"), ("c.py", "assert shown.startswith('<a.A object')\n")];
+    assert_refuses(&files, "move A b.py", "printed with the name of its module");
+}
+
+#[test]
+fn users_do_not_come_to_need_a_test_or_another_library() {
+    let (home, user) = (("a.py", "def f(): pass\n"), ("c.py", "from a import f\n"));
+    assert_refuses(&[home, user, ("b.py", "import IPython\n")], "move f b.py", "come to need `IPython`");
+    assert_refuses(&[home, user, ("test_b.py", "X = 1\n")], "move f test_b.py", "which is a test");
+    assert_refuses(&[home, ("join.py", "print(open('a.py').read())\n")], "move f b.py", "may read a.py as text");
+}

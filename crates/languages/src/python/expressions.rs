@@ -42,8 +42,8 @@ pub fn subscript(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     }
     let value = w.lower(node.field("value"));
     let index = node.field("subscript");
-    if let Some(position) = index.and_then(|index| index.text().parse().ok()) {
-        return w.unary(|whole| Expr::Part(whole, position), value);
+    if let Some(position) = index.and_then(|index| index.text().parse::<u32>().ok()) {
+        return w.unary(|whole| Expr::Part(whole, position | Expr::SUBSCRIPT), value);
     }
     let indexes = w.lower_each(node.fields("subscript"));
     if index.is_some_and(|index| index.is("slice")) {

@@ -10,7 +10,7 @@ use crate::shared::text::is_word_char;
 pub fn selected(w: &mut Walker<'_>, function: Node<'_>, arguments: Node<'_>, first: ExprId) {
     let text = function.text();
     // Nearly all calls end here.
-    if !["attr", "patch", "patch.object", "patch.dict", ".spy", "vars", "attribute__"]
+    if !["attr", "patch", "patch.object", "patch.dict", ".spy", "vars", "dir", "getmembers", "attribute__"]
         .iter()
         .any(|end| text.ends_with(end))
     {
@@ -21,7 +21,7 @@ pub fn selected(w: &mut Walker<'_>, function: Node<'_>, arguments: Node<'_>, fir
         ("patch" | "dict" | "setattr" | "delattr", Some(path), _) => dotted(w, path),
         ("getattr" | "hasattr" | "setattr" | "delattr" | "object" | "spy", None, Some(name)) => member(w, first, name),
         // Any attribute may be meant, unless the name is put together from some text.
-        ("getattr" | "hasattr" | "setattr" | "vars" | "__getattribute__", None, None)
+        ("getattr" | "hasattr" | "setattr" | "vars" | "dir" | "getmembers" | "__getattribute__", None, None)
             if first.is_known()
                 && !arguments
                     .children()

@@ -23,10 +23,16 @@ pub fn class(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 pub fn class_body(w: &mut Walker<'_>, decl: DeclId, node: Node<'_>) {
     w.mark(decl, SymbolFlags::ABSTRACT, node.is("abstract_class_declaration"));
     decorate(w, decl, node);
+    let is_nested = w.in_function();
     w.within(decl, |w| {
         if let Some(name) = node.field("name").filter(|_| node.is("class")) {
             let own = w.add(Expr::Decl(decl));
             w.alias(name.text(), own, Space::ANY);
+        }
+        // It hides that of a plain function around the class.
+        if is_nested {
+            let this = w.this();
+            w.alias("this", this, Space::VALUE);
         }
         functions::generics(w, node);
         for clause in node.child("class_heritage").into_iter().flat_map(Node::children) {

@@ -34,7 +34,32 @@ pub fn call(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
         let callee = if function.is("super") { w.unary(Expr::TypeOf, callee) } else { callee };
         w.apply(callee, node.items("type_arguments"))
     });
-    if arguments.is("template_string") { w.call(callee, [arguments]) } else { w.call(callee, arguments.children()) }
+    let call = if arguments.is("template_string") {
+        w.call(callee, [arguments])
+    } else {
+        w.call(callee, arguments.children())
+    };
+    match w.facts.expr(call) {
+        Expr::Call(_, given) if function.text() == "Promise.all" => {
+            let promises = w.facts.items(given).next().unwrap_or_default();
+            all_awaited(w, promises)
+        }
+        _ => call,
+    }
+}
+
+/// Each part of a tuple keeps its own type, which no signature in the library's table can say.
+fn all_awaited(w: &mut Walker<'_>, promises: ExprId) -> ExprId {
+    let results = if let Expr::Tuple(parts) = w.facts.expr(promises) {
+        let parts: Vec<ExprId> = w.facts.items(parts).collect();
+        let parts: Vec<ExprId> = parts.into_iter().map(|it| w.unary(Expr::Await, it)).collect();
+        w.group(Expr::Tuple, &parts)
+    } else {
+        let promise = w.unary(Expr::Element, promises);
+        let result = w.unary(Expr::Await, promise);
+        w.builtin("Array", &[result])
+    };
+    w.builtin("Promise", &[results])
 }
 
 pub fn construct(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {

@@ -1,5 +1,8 @@
 //! Rewrites valid TypeScript that the grammar cannot take, keeping every offset.
 
+/// In bytes. It keeps the search for where a comment starts from going through the whole file each time.
+const MAX_COMMENT: usize = 8192;
+
 pub fn close(source: &str) -> Option<String> {
     let bytes = source.as_bytes();
     let mut edits: Vec<(usize, &str)> = Vec::new();
@@ -19,20 +22,22 @@ fn starts_signature(text: &[u8], at: usize) -> bool {
     if !matches!(text[..at].last(), Some(b' ' | b'\t')) {
         return false;
     }
-    let before = text[..at].trim_ascii_end();
-    let ends_type = before.last().is_some_and(|last| last.is_ascii_alphanumeric() || b">])".contains(last));
-    let name = text[at + 1..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    let is_parameter =
-        [&b">("[..], b",", b" extends ", b" = "].iter().any(|after| text[at + 1 + name..].starts_with(after));
-    let is_result = || {
-        before
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .is_some_and(|line| line.contains(&b':') || line.trim_ascii() == b">")
-    };
-    ends_type
+    let list = text[at + 1..].trim_ascii_start();
+    let list = list.strip_prefix(b"const ").unwrap_or(list);
+    let name = list.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let is_parameter = [&b">("[..], b",", b" extends ", b" = "].iter().any(|after| list[name..].starts_with(after));
+    if !is_parameter || !list.first().is_some_and(u8::is_ascii_uppercase) {
+        return false;
+    }
+    let before = without_last_comment(text[..at].trim_ascii_end());
+    let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii();
+    before.last().is_some_and(|last| last.is_ascii_alphanumeric() || b">])".contains(last))
         && text[before.len()..at].contains(&b'\n')
-        && text.get(at + 1).is_some_and(u8::is_ascii_uppercase)
-        && is_parameter
-        && is_result()
+        && (line.contains(&b':') || line.starts_with(b">"))
+}
+
+fn without_last_comment(text: &[u8]) -> &[u8] {
+    let window = text.len().saturating_sub(MAX_COMMENT);
+    let start = text.ends_with(b"*/").then(|| memchr::memmem::rfind(&text[window..], b"/**")).flatten();
+    start.map_or(text, |start| text[..window + start].trim_ascii_end())
 }

@@ -10,7 +10,7 @@ use super::flow::always_leaves;
 use super::narrowing::takes_type_from_context;
 use super::{Exit, Flow, Selection};
 use crate::change::{Draft, Piece};
-use crate::script::{Access, Use, has_token, holds, is_field};
+use crate::script::{Access, Use, has_token, holds, is_field, is_function};
 use crate::{Result, refuse};
 
 pub fn write<'a>(selection: &Selection<'a>, flow: &Flow<'a>, name: &str, _: bool, draft: &mut Draft) -> Result<()> {
@@ -44,11 +44,15 @@ pub fn write<'a>(selection: &Selection<'a>, flow: &Flow<'a>, name: &str, _: bool
     }
     let is_widened = |it: &&&Use<'a>| {
         let holder = selection.declarator(it).filter(|it| it.child_by_field_name("type").is_none());
-        let value =
-            holder.and_then(|it| it.child_by_field_name("value")).filter(|_| script.is_typed && script.is_const(it));
-        value.is_some_and(|it| {
-            it.kind() == "string" || it.kind() == "member_expression" && script.of(it).starts_with(char::is_uppercase)
-        })
+        let Some(value) = holder.and_then(|it| it.child_by_field_name("value")).filter(|_| script.is_typed) else {
+            return false;
+        };
+        let is_text = |field| value.child_by_field_name(field).is_some_and(|it| it.kind() == "string");
+        value.kind() == "member_expression" && script.of(value).starts_with(char::is_uppercase)
+            || script.is_const(it)
+                && (value.kind() == "string"
+                    || script.of(value).starts_with("Symbol(")
+                    || declared.len() > 1 && is_text("consequence") && is_text("alternative"))
     };
     if let Some(it) = declared.iter().find(is_widened) {
         refuse!("`{}` has the type of one value, which a function's result would widen; write its type", it.name);
@@ -220,10 +224,15 @@ fn result_type<'a>(selection: &Selection<'a>) -> Result<(String, Option<Node<'a>
     }
     let value = match () {
         () if has_token(function, "*") => argument(1),
-        () if has_token(function, "async") => {
-            argument(0).filter(|_| selection.is_async() && selection.exit != Exit::Value)
-        }
+        () if has_token(function, "async") => argument(0),
         () => written,
+    };
+    // An asynchronous function may return a promise of its result.
+    let is_awaited_later = has_token(function, "async") && (!selection.is_async() || selection.exit == Exit::Value);
+    let value = value.filter(|it| !is_awaited_later || it.kind() != "function_type");
+    let spelled = |it: Node<'_>| match script.of(it) {
+        text if is_awaited_later && !throws => format!("{text} | PromiseLike<{text}>"),
+        text => text.to_owned(),
     };
     let is_shaped = |it: &Node<'_>| it.kind() == "return_statement" && takes_type_from_context(*it);
     let is_expression = matches!(function.kind(), "arrow_function" | "function_expression")
@@ -235,14 +244,26 @@ fn result_type<'a>(selection: &Selection<'a>) -> Result<(String, Option<Node<'a>
             )
         }
         Some(it) if selection.exit == Exit::Value => {
-            Ok((promise(&format!("{{ value: {} }} | undefined", script.of(it))), value))
+            Ok((promise(&format!("{{ value: {} }} | undefined", spelled(it))), value))
         }
-        Some(it) => Ok((promise(script.of(it)), value)),
+        Some(it) => Ok((promise(&spelled(it)), value)),
         None if throws || (annotation.is_some() || is_expression) && selection.own_nodes.iter().any(is_shaped) => {
             refuse!("the type of what the lines return comes from around their function, and is not written there")
         }
+        None if annotation.is_none() && parts_objects(selection) => {
+            refuse!("the checker joins the objects that the function returns into one type; write that type first")
+        }
         None => Ok(Default::default()),
     }
+}
+
+/// Whether the function returns object literals both in the lines and elsewhere.
+fn parts_objects(selection: &Selection<'_>) -> bool {
+    let returns = descendants(selection.function, |it| !is_function(it)).into_iter();
+    let objects = returns
+        .filter(|it| it.kind() == "return_statement" && it.named_child(0).is_some_and(|it| it.kind() == "object"));
+    let (inside, outside): (Vec<_>, Vec<_>) = objects.partition(|&it| selection.holds(it));
+    !inside.is_empty() && !outside.is_empty()
 }
 
 /// The annotation for a parameter, from its colon on.

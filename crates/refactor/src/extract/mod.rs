@@ -48,6 +48,11 @@ pub fn extract(view: &View, file: FileId, lines: RangeInclusive<u32>, name: &str
     }
     let selection = Selection::new(&script, lines)?;
     selection.check_statements()?;
+    script.check_frames(view, selection.lines.clone())?;
+    selection.check_endings(view)?;
+    if ancestors(selection.function).all(|it| it.kind() != "class_definition") {
+        script.check_unlisted(view)?;
+    }
     let (flow, mut draft) = (Flow::of(&selection)?, Draft::default());
     // A method could override or hide a member of any class that is related to its own.
     let may_be_method =

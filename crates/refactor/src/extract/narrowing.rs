@@ -1,11 +1,17 @@
 //! What TypeScript knows by the order of statements, and a function's border would hide from it.
 
+use codegraph_index::View;
 use codegraph_navigate::{ancestors, children, descendants};
+use codegraph_tools::text::signature;
 use tree_sitter::Node;
 
 use super::{Exit, Flow, Selection};
 use crate::script::{Access, Script, Use, has_token, holds, is_field, is_function};
+use crate::words::is_in;
 use crate::{Result, refuse};
+
+/// The members that most often tell a union's alternatives apart, and so narrow those that are unpacked with them.
+const TAGS: &str = "error success ok done kind type";
 
 impl<'a> Selection<'a> {
     /// Gives the variables that must be passed in with the type that they have been narrowed to.
@@ -24,6 +30,7 @@ impl<'a> Selection<'a> {
                                     && ancestors(it.node).all(|it| it.kind() != "variable_declaration")
                         })
             });
+            let is_constant = is_constant && variable.is_none_or(|it| !self.is_unpacked_with_tag(it));
             let is_outer = variable.is_none() && !holds(&self.function.byte_range(), test);
             if is_constant || is_outer || !inside.iter().any(|&it| self.relies_on(it, path)) {
                 continue;
@@ -38,6 +45,7 @@ impl<'a> Selection<'a> {
                 None => return self.refuse_narrowed(test, path),
             }
         }
+        self.check_added_members()?;
         let kept = self.kept_assignment().map(|it| it.0);
         if let Some(&(test, path)) = self.narrowed_for_later().iter().find(|it| Some(it.0) != kept) {
             return self.refuse_narrowed(test, path);
@@ -122,6 +130,8 @@ impl<'a> Selection<'a> {
             };
             let is_around = |it: Node<'_>| holds(&it.byte_range(), self.statements[0]);
             let mut paths = subjects(script, test);
+            let implied: Vec<_> = paths.iter().flat_map(|&it| self.implied_by(it)).collect();
+            paths.extend(implied.iter().map(|it| it.1));
             let is_felt = match parent.kind() {
                 "assignment_expression" => {
                     paths = descendants(test, |it| it.kind().contains("pattern") && !is_path(test));
@@ -146,9 +156,79 @@ impl<'a> Selection<'a> {
                 _ => is_around(parent) || descendants(statement, |it| !is_function(it)).iter().any(is_jump),
             };
             tested.extend(paths.iter().map(|&it| script.of(it)));
-            all.extend(paths.into_iter().filter(|&it| is_felt && !self.has_one_type(it)).map(|path| (test, path)));
+            let own = paths.into_iter().map(|path| (test, path));
+            all.extend(
+                own.chain(implied)
+                    .filter(|it| (is_felt || it.0 != test && self.holds(it.0)) && !self.has_one_type(it.1)),
+            );
+        }
+        // A variable of a union has the type of its first value until it is assigned to.
+        for holder in descendants(self.function, |_| true).into_iter().filter(|it| it.kind() == "variable_declarator") {
+            let [name, written, value] = ["name", "type", "value"].map(|it| holder.child_by_field_name(it));
+            let is_narrowing = written.is_some_and(|it| script.of(it).contains('|'))
+                && value.is_some_and(|it| !matches!(script.of(it), "null" | "undefined"));
+            all.extend(value.zip(name).filter(|it| is_narrowing && is_path(it.1)));
         }
         all
+    }
+
+    /// What else a test of a constant narrows, each with what ties the two: its condition, or its pattern.
+    fn implied_by(&self, path: Node<'a>) -> Vec<(Node<'a>, Node<'a>)> {
+        let script = self.script;
+        let Some(variable) = self.variable(path).filter(|it| script.is_const(it)) else { return Vec::new() };
+        let holder = self.holder(path).filter(|it| it.child_by_field_name("type").is_none());
+        match holder.map(|it| (it, it.child_by_field_name("value"))) {
+            Some((_, Some(value)))
+                if matches!(value.kind(), "unary_expression" | "binary_expression") || is_in(TAGS, variable.name) =>
+            {
+                let is_condition =
+                    !["??", "||"].iter().any(|it| has_token(value, it)) || script.of(value).contains("==");
+                subjects(script, value).into_iter().filter(|_| is_condition).map(|it| (value, it)).collect()
+            }
+            Some((pattern, None)) if pattern.kind() == "object_pattern" && is_in(TAGS, variable.name) => {
+                children(pattern)
+                    .into_iter()
+                    .filter(|&it| self.variable(it).is_some())
+                    .map(|it| (pattern, it))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_unpacked_with_tag(&self, variable: &Use<'a>) -> bool {
+        let pattern = self.holder(variable.node).filter(|it| it.kind() == "object_pattern");
+        pattern.is_some_and(|it| children(it).into_iter().any(|it| is_in(TAGS, self.script.of(it))))
+    }
+
+    /// `run.cancel = …` declares a member of the function `run`, but only in the scope that defines that.
+    fn check_added_members(&self) -> Result<()> {
+        let targets = descendants(self.function, |_| true).into_iter().filter(|&it| is_assigned(it));
+        for target in targets {
+            let holder = target.child_by_field_name("object").and_then(|it| self.holder(it));
+            let value = holder
+                .filter(|it| it.child_by_field_name("type").is_none())
+                .map(|it| it.child_by_field_name("value").unwrap_or(it));
+            if value.is_some_and(|it| is_function(it) && self.holds(it) != self.holds(target)) {
+                refuse!("{} gives a function a member, which must be done beside its definition", self.at(target));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses lines that end in a call of a function that never returns, since a new one would not say so.
+    pub fn check_endings(&self, view: &View) -> Result<()> {
+        let calls = self.own_nodes.iter().filter(|it| self.script.is_typed && it.kind() == "expression_statement");
+        for callee in calls.filter_map(|it| it.named_child(0)?.child_by_field_name("function")) {
+            let path = self.script.of(callee);
+            let namesakes = view.named(path.rsplit('.').next().unwrap_or(path));
+            if path == "process.exit"
+                || namesakes.iter().any(|&it| signature(view, it, usize::MAX).ends_with(": never"))
+            {
+                refuse!("the checker knows that the call at {} never returns", self.at(callee));
+            }
+        }
+        Ok(())
     }
 
     /// What the lines narrow and the code after them relies on.
@@ -161,7 +241,9 @@ impl<'a> Selection<'a> {
             let is_own = self
                 .variable(path)
                 .is_some_and(|it| self.script.all_of(it).any(|it| it.access == Access::Declare && self.holds(it.node)));
-            self.own_nodes.contains(&test) && !is_own && after.iter().any(|&it| self.relies_on(it, path))
+            self.own_nodes.contains(&test)
+                && (!is_own || test.kind() == "object_pattern")
+                && after.iter().any(|&it| self.relies_on(it, path))
         });
         all
     }
@@ -289,7 +371,12 @@ fn subjects<'a>(script: &Script<'_>, test: Node<'a>) -> Vec<Node<'a>> {
 fn is_path(node: Node<'_>) -> bool {
     matches!(
         node.kind(),
-        "identifier" | "shorthand_property_identifier" | "this" | "member_expression" | "subscript_expression"
+        "identifier"
+            | "shorthand_property_identifier"
+            | "shorthand_property_identifier_pattern"
+            | "this"
+            | "member_expression"
+            | "subscript_expression"
     )
 }
 

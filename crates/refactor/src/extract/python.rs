@@ -31,10 +31,6 @@ pub fn write(
     if let Some(&node) = class_bound.filter(|_| method.is_none()) {
         refuse!("`{}` at {} works only inside its class", script.of(node), selection.at(node));
     }
-    let is_frame_bound = |it: &&Node<'_>| matches!(script.of(**it), "stacklevel" | "_getframe" | "currentframe");
-    if let Some(&node) = all.iter().find(is_frame_bound) {
-        refuse!("`{}` at {} counts the calls that lead to it", script.of(node), selection.at(node));
-    }
     let is_first = children(selection.function.child_by_field_name("body").unwrap_or(first))[0] == first;
     if is_first && is_docstring(first) {
         refuse!("the lines begin with their function's docstring");

@@ -34,6 +34,12 @@ impl<'a> Call<'a> {
             it.kind() == "identifier" && script.of(*it).starts_with("__") && !script.of(*it).ends_with("__")
         };
         let is_tagged = self.node.child_by_field_name("arguments").is_some_and(|it| it.kind() == "template_string");
+        let statement = ancestors(self.node).find(|it| it.parent().is_some_and(is_block)).unwrap_or(self.node);
+        let above = self.caller.document.line_around(statement.start_byte()).start.saturating_sub(1);
+        let lines = self.caller.document.line_around(above).start..self.node.end_byte();
+        if self.caller.document.text[lines].contains("@ts-expect-error") {
+            refuse!("an error is expected at {}, which may come from the function's signature", self.here());
+        }
         let expansion = self.substituted(taken).or_else(|obstacle| match self.applied() {
             Some(pieces) => Ok(Expansion {
                 edits: vec![self.in_place_of(self.node, pieces, false)],

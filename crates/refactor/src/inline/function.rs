@@ -71,6 +71,12 @@ impl<'a> Function<'a> {
         if has_token(node, "*") || self.returned().is_some_and(|it| it.kind() == "asserts_annotation") {
             refuse!("`{name}` is a generator or an assertion, which no expression can stand for");
         }
+        let generics = node.child_by_field_name("type_parameters").map(|it| script.uses_in(it.byte_range()));
+        let is_twofold =
+            |it: &&script::Use<'_>| script.all_of(it).filter(|it| it.access == Access::Declare).count() > 1;
+        if let Some(it) = generics.into_iter().flatten().filter(|it| it.scope == Some(node)).find(is_twofold) {
+            refuse!("`{}` is both a type and a value in it", it.name);
+        }
         for decorator in self.decorators() {
             if !is_marker(view, script, decorator)? {
                 refuse!("`{}` may put another function in the place of `{name}`", script.of(decorator));
@@ -84,7 +90,6 @@ impl<'a> Function<'a> {
             }
             ("yield" | "named_expression", _) => true,
             ("identifier", "locals" | "vars" | "eval") => !is_field(it, "attribute"),
-            ("identifier", "_getframe" | "currentframe" | "stacklevel") => true,
             _ => script.uses_in(it.byte_range()).first().is_some_and(|used| {
                 let own = node.child_by_field_name("name").and_then(|it| script.uses_in(it.byte_range()).first());
                 let is_itself =
@@ -96,7 +101,7 @@ impl<'a> Function<'a> {
         if let Some(it) = parts.flat_map(|it| descendants(it, |_| true)).find(is_bound) {
             refuse!("`{}` in it needs a function of its own around it", script.of(it));
         }
-        Ok(())
+        script.check_frames(view, self.body.byte_range())
     }
 
     pub fn decorators(&self) -> Vec<Node<'a>> {

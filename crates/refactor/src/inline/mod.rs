@@ -10,6 +10,7 @@ mod substitution;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, ancestors};
@@ -45,7 +46,7 @@ struct User<'a> {
     replacements: Vec<Replacement<'a>>,
 }
 
-pub fn inline(view: &View, id: NodeId, keep: bool) -> Result<Change> {
+pub fn inline(view: &View, root: Option<&Path>, id: NodeId, keep: bool) -> Result<Change> {
     let (home, name) = (view.node(id).file, view.name(id));
     let document = script::open(view, home)?;
     let script = Script::new(&document)?;
@@ -59,7 +60,13 @@ pub fn inline(view: &View, id: NodeId, keep: bool) -> Result<Change> {
     // A page or a component may hold code too, which is left as it is.
     let (documents, others): (Vec<_>, Vec<_>) =
         documents.into_iter().partition(|it| script::open(view, it.file.id).is_ok());
-    let foreign_use = others.iter().find_map(|it| sites::possible_use(view, id, it));
+    let by_name = || {
+        let is_global = script::may_be_in_globals(&document.text, name);
+        let manifests = root.map(|it| script::entry_points(view, it, id)).unwrap_or_default();
+        manifests.into_iter().next().or(is_global.then(|| format!("`globals()` in {}", script.path())))
+    };
+    let foreign_use =
+        others.iter().find_map(|it| sites::possible_use(view, id, it)).or_else(|| script.is_python.then(by_name)?);
     let scripts = documents.iter().map(Script::new).collect::<Result<Vec<_>>>()?;
     let mut users: Vec<_> = std::iter::once(&script)
         .chain(&scripts)
@@ -196,7 +203,7 @@ impl<'a> Replacement<'a> {
 
 impl User<'_> {
     fn needs_name(&self) -> bool {
-        self.sites.other_use.is_some() || self.replacements.len() < self.sites.calls.len()
+        self.sites.is_named || self.replacements.len() < self.sites.calls.len()
     }
 
     fn write(

@@ -17,6 +17,8 @@ pub struct Sites<'a> {
     /// The files that those name.
     pub sources: Vec<FileId>,
     pub other_use: Option<String>,
+    /// Some code, and not just a string, has the name in another way than a call.
+    pub is_named: bool,
 }
 
 impl<'a> Sites<'a> {
@@ -46,16 +48,23 @@ impl<'a> Sites<'a> {
                 && script.uses_in(node.byte_range()).first().map_or(script.of(node) == name, is_own_name);
             let is_passed_on =
                 ancestors(node).any(|it| it.kind() == "export_statement") || script.path().ends_with("__init__.py");
-            let is_string = node.kind().starts_with("string") && script.of(node).rsplit('.').next() == Some(name);
+            let is_string =
+                node.kind().starts_with("string") && script.of(node).rsplit(['.', ':']).next() == Some(name);
             match (mention.filter(|it| it.targets().contains(&id)), callee.parent()) {
                 (Some(_), Some(call)) if is_direct && is_field(callee, "function") => sites.calls.push(call),
                 (Some(it), _) if it.kind == EdgeKind::Imports && !is_passed_on => {}
                 (None, _) if mention.is_none_or(|it| it.meaning != Meaning::Possible) && !is_string => {}
-                _ => _ = sites.other_use.get_or_insert(script.document.location(at)),
+                _ => {
+                    sites.other_use.get_or_insert(script.document.location(at));
+                    // In Python, `__all__` or a patch may name what the file imports.
+                    sites.is_named |= script.is_python || !script.uses_in(node.byte_range()).is_empty();
+                }
             }
         }
         let targets = |node: Node<'_>| known.range(node.byte_range()).flat_map(|(_, it)| it.targets()).copied();
-        sites.imports = imports.into_iter().filter(|it| targets(it.item).any(|it| it == id)).collect();
+        let binds_it =
+            |it: &Import<'_>| it.statement.kind() != "export_statement" && targets(it.item).any(|it| it == id);
+        sites.imports = imports.into_iter().filter(binds_it).collect();
         let named = sites.imports.iter().flat_map(|it| targets(it.statement)).map(|it| view.node(it));
         sites.sources = named.filter(|it| it.kind == NodeKind::File).map(|it| it.file).collect();
         sites

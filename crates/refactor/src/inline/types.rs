@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::arguments::{Call, Source, Value};
 use super::brackets::{is_literal, is_roomy};
-use crate::script::{has_token, holds, is_field, is_function};
+use crate::script::{Access, has_token, holds, is_field, is_function};
 
 /// What the type parameters stand for, as the caller writes it.
 pub type TypeArguments<'a> = BTreeMap<&'a str, Node<'a>>;
@@ -53,7 +53,7 @@ impl<'a> Call<'a> {
         let promised = written.child_by_field_name("type_arguments").filter(|_| self.function.is_async());
         let written = promised.and_then(|it| it.named_child(0)).unwrap_or(written);
         let (script, body) = (self.function.script, self.function.body);
-        let is_evident = matches!(script.of(written), "string" | "number" | "boolean" | "void")
+        let is_evident = matches!(script.of(written), "string" | "number" | "boolean" | "void") && !is_literal(body)
             || body.kind() == "as_expression"
                 && children(body).last().is_some_and(|&it| script.of(it) == script.of(written));
         (!is_evident).then_some(written)
@@ -108,8 +108,38 @@ impl<'a> Call<'a> {
             && match written {
                 Some(text) if text.split(|c| !is_word_char(c)).any(|it| it == "any") => true,
                 Some("unknown") => !value.uses(self.function).into_iter().all(takes_anything),
-                _ => false,
+                _ => self.has_other_type(value) && !value.uses(self.function).into_iter().all(is_argument),
             }
+    }
+
+    /// Whether an argument is seen to have a narrower type than its parameter, or none at all.
+    fn has_other_type(&self, value: &Value<'a>) -> bool {
+        let (script, caller) = (self.function.script, self.caller);
+        let (Source::Argument(node), Some(written), true) =
+            (&value.source, value.parameter.written_type, self.is_typed())
+        else {
+            return false;
+        };
+        let wanted = script.of(written);
+        if script.uses_in(written.byte_range()).iter().any(|it| it.scope == Some(self.function.node)) {
+            return false;
+        }
+        let variable = caller.uses_in(node.byte_range()).first().filter(|it| it.node == *node);
+        let holder = variable.and_then(|it| caller.all_of(it).find(|it| it.access == Access::Declare)?.node.parent());
+        let part = |field| holder.and_then(|it| it.child_by_field_name(field));
+        let is_primitive = matches!(wanted, "string" | "number" | "boolean");
+        match (part("type").and_then(|it| it.named_child(0)).map(|it| caller.of(it)), part("value")) {
+            (Some(given), _) if is_primitive => given.contains(['"', '\'']),
+            (Some(given), _) => !given.split('|').any(|it| it.trim() == wanted) && given != wanted,
+            _ if is_primitive => false,
+            (None, Some(held)) => {
+                matches!(held.kind(), "object" | "array" | "as_expression")
+                    || is_function(held)
+                    || caller.of(held).starts_with("JSON.parse(")
+            }
+            // A member of an enum.
+            (None, None) => node.child_by_field_name("object").is_some_and(|it| caller.of(it) == wanted),
+        }
     }
 
     /// Whether the caller may rely on a type predicate that the body alone would not give it.
@@ -180,4 +210,8 @@ impl<'a> Call<'a> {
                 .into_iter()
                 .any(|it| it.scope.is_some() && !self.caller.all_of(it).any(is_elsewhere))
     }
+}
+
+fn is_argument(used: Node<'_>) -> bool {
+    used.parent().is_some_and(|it| it.kind() == "arguments")
 }

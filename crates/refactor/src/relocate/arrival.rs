@@ -103,6 +103,9 @@ impl Move<'_> {
         for lines in &self.code {
             pieces.extend((!pieces.is_empty()).then(|| self.source.gap().into()));
             let mut done = lines.start;
+            if let Some(keyword) = self.default_keyword().filter(|it| lines.contains(&it.start)) {
+                pieces.extend(copy(document, std::mem::replace(&mut done, keyword.end)..keyword.start));
+            }
             for (&at, text) in additions.range(lines.clone()) {
                 pieces.extend(copy(document, done..at).into_iter().chain([text.into()]));
                 done = at;

@@ -2,7 +2,7 @@
 
 use super::{Move, Way};
 use crate::change::Draft;
-use crate::rename::may_be_in_globals;
+use crate::script::may_be_in_globals;
 use crate::script::{Importer, Needs, any_holds};
 use crate::{Result, refuse};
 
@@ -28,9 +28,12 @@ impl Move<'_> {
         let mut back = Importer::new(self.view, source.path(), source);
         back.add(self.path, name, name, self.is_type)?;
         let is_exported = !source.is_python && source.is_exported(name) && is_passed_on;
-        let is_reexported = is_exported && self.statement.kind() == "export_statement";
+        let is_default = self.default_keyword().is_some();
+        let is_reexported = is_default || is_exported && self.statement.kind() == "export_statement";
+        let mut passed = Importer::new(self.view, source.path(), source);
+        passed.add(self.path, name, if is_default { "default" } else { name }, self.is_type)?;
         let statements =
-            [(is_used || is_kept).then(|| back.text("import", "")), is_reexported.then(|| back.text("export", ""))];
+            [(is_used || is_kept).then(|| back.text("import", "")), is_reexported.then(|| passed.text("export", ""))];
         let mut statements: String = statements.into_iter().flatten().collect();
         if acts && statements.is_empty() {
             let mut loader = Importer::new(self.view, source.path(), source);

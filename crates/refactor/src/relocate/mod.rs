@@ -4,10 +4,12 @@ mod arrival;
 mod departure;
 mod effects;
 mod late;
+mod onlookers;
 mod users;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 use codegraph_facts::FileId;
 use codegraph_index::{NodeId, View};
@@ -16,7 +18,7 @@ use codegraph_navigate::{Document, children};
 use tree_sitter::Node;
 
 use crate::change::{Change, Draft};
-use crate::script::{self, Access, Needs, Script, any_holds, has_token, is_type_declaration};
+use crate::script::{self, Access, Needs, Script, any_holds, is_type_declaration};
 use crate::verify::{Strictness, files_with, verify};
 use crate::{Result, refuse};
 
@@ -32,6 +34,8 @@ struct Move<'a> {
     /// `None` for a file that is made.
     target: Option<&'a Script<'a>>,
     is_type: bool,
+    /// A manifest names it in its old file.
+    is_entry_point: bool,
     way: Way,
 }
 
@@ -48,7 +52,7 @@ enum Way {
     InPlace,
 }
 
-pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
+pub fn relocate(view: &View, root: Option<&Path>, id: NodeId, path: &str) -> Result<Change> {
     let (home, name) = (view.node(id).file, view.name(id));
     let document = script::open(view, home)?;
     let source = Script::new(&document)?;
@@ -73,15 +77,13 @@ pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
     if !is_module(&source) || !target.as_ref().is_none_or(is_module) {
         refuse!("only files with `import` and `export` can be mended, not CommonJS modules or scripts");
     }
-    if has_token(statement, "default") {
-        refuse!("it is the default export");
-    }
     script::check_target(view, &source, path)?;
 
     let lines = source.lines_defining(name, statement)?;
     let is_taken = |name: &str| target.iter().flat_map(|it| &it.uses).any(|it| it.name == name);
     let helpers = source.helpers_of(view, lines.clone(), |it| !is_taken(it.name));
     let is_type = holder.child_by_field_name("name").is_some_and(is_type_declaration);
+    let is_entry_point = source.is_python && root.is_some_and(|it| !script::entry_points(view, it, id).is_empty());
     let users = files_with(view, home, &[name])?;
     let ways = [Way::Direct, Way::Late, Way::PassedOn, Way::InPlace];
     let mut first_refusal = None;
@@ -89,8 +91,19 @@ pub fn relocate(view: &View, id: NodeId, path: &str) -> Result<Change> {
         for along in [&helpers[..], &[]].into_iter().take(if helpers.is_empty() { 1 } else { 2 }) {
             let mut code: Vec<_> = along.iter().map(|it| it.1.clone()).chain([lines.clone()]).collect();
             code.sort_by_key(|it| it.start);
-            let plan =
-                Move { view, id, name, source: &source, statement, code, path, target: target.as_ref(), is_type, way };
+            let plan = Move {
+                view,
+                id,
+                name,
+                source: &source,
+                statement,
+                code,
+                path,
+                target: target.as_ref(),
+                is_type,
+                is_entry_point,
+                way,
+            };
             match plan.carry_out(&users) {
                 Ok(mut change) => {
                     let names = along.iter().map(|it| format!("`{}`", it.0)).collect::<Vec<_>>().join(", ");
@@ -110,9 +123,12 @@ impl Move<'_> {
         let needs = Needs::of(view, source, &self.code, |_| true);
         self.check_bindings()?;
         self.check_guards(&needs)?;
+        self.check_preparations(&needs)?;
+        self.check_onlookers(users)?;
         source.check_unpatched(view, &Vec::from_iter(needs.names.keys().copied().chain([self.name])))?;
         let is_passed_on = self.redirect_users(users, &needs, &mut draft)?;
         let is_needed_at_home = self.depart(&needs, is_passed_on, &mut draft)?;
+        self.check_new_users(is_needed_at_home)?;
         self.arrive(&needs, is_needed_at_home, &mut draft)?;
         let change = draft.finish(view)?;
         script::check_loading(view, &change, source.path())?;
@@ -120,6 +136,12 @@ impl Move<'_> {
         verify(view, &change, &others, &BTreeSet::new(), Strictness::Moved)?;
 
         Ok(change)
+    }
+
+    /// The word that makes it its file's default export. It has its own name in the target.
+    fn default_keyword(&self) -> Option<Range<usize>> {
+        let keyword = self.statement.children(&mut self.statement.walk()).find(|it| it.kind() == "default")?;
+        Some(keyword.start_byte()..keyword.next_sibling()?.start_byte())
     }
 
     fn check_bindings(&self) -> Result<()> {

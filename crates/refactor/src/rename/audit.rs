@@ -1,5 +1,6 @@
 //! Decides, for each place where the old name is written, whether it means the symbol.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -18,6 +19,8 @@ use super::implied::{is_beside_promoted, labelled_around, names_method_beside};
 use super::literals::is_string;
 use super::lookups::LookUps;
 use super::names::without_suffix;
+use super::strings::Quoted;
+use crate::origins::Origins;
 use crate::script::{Script, is_field};
 use crate::{Result, refuse};
 
@@ -45,10 +48,16 @@ pub struct Audit<'a> {
     /// Nothing else in or outside the project is known to have the name.
     pub is_unique: bool,
     pub look_ups: LookUps,
+    pub origins: RefCell<Origins<'a>>,
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(group: &'a Group<'a>, documents: &'a [Document<'a>], new_name: &'a str) -> Result<Self> {
+    pub fn new(
+        group: &'a Group<'a>,
+        documents: &'a [Document<'a>],
+        new_name: &'a str,
+        origins: Origins<'a>,
+    ) -> Result<Self> {
         let view = group.view;
         let files: Vec<_> = documents.iter().map(|document| (document, mentions(view, document))).collect();
         let is_other = |id: &NodeId| !group.ids.contains(id) && family(view, view.node(*id).file) == group.family;
@@ -56,7 +65,7 @@ impl<'a> Audit<'a> {
             document.places_of(group.name).any(|at| mentions.get(&at).is_some_and(|it| it.meaning == Meaning::External))
         };
         let is_unique = !group.named(group.name).iter().any(is_other) && !files.iter().any(is_external);
-        Ok(Self { group, files, new_name, is_unique, look_ups: LookUps::of(group)? })
+        Ok(Self { group, files, new_name, is_unique, look_ups: LookUps::of(group)?, origins: origins.into() })
     }
 
     /// For each document, by offset. A place that means something else has no verdict.
@@ -107,7 +116,9 @@ impl<'a> Audit<'a> {
             let verdict = match (own, defined.get(&at), mentions.get(&at)) {
                 _ if node.is_some_and(|it| self.is_longer_name(document, it)) => None,
                 (Some(&id), ..) => {
-                    verdicts.extend(group.risk(id)?.map(|reason| (at, Verdict::Risk(reason))));
+                    verdicts.extend(
+                        group.risk(id, &mut self.origins.borrow_mut())?.map(|reason| (at, Verdict::Risk(reason))),
+                    );
                     Some(Verdict::Rename)
                 }
                 // A call of a variable that holds a member is recorded as one of that member.
@@ -174,9 +185,12 @@ impl<'a> Audit<'a> {
                 Some(node) if ancestors(node).take(3).any(|it| it.kind().contains("comment")) => {
                     self.judge_prose(document, at, examples.as_ref())
                 }
-                Some(node) if is_string(node) => {
-                    self.judge_string(document, mentions, at, node, is_bound_here, examples.as_ref())
-                }
+                Some(node) if is_string(node) => self.judge_string(
+                    &Quoted::new(document, node, at, group.name),
+                    mentions,
+                    is_bound_here,
+                    examples.as_ref(),
+                ),
                 Some(_) if self.is_label(document, at) => self.judge_label(document, at, verdicts),
                 Some(node) if group.family == "ruby" && names_method_beside(document, node, is_renamed) => {
                     Some(Verdict::Rename)
@@ -211,7 +225,7 @@ impl<'a> Audit<'a> {
                 }
                 Some(node) if is_overload_of(node, is_renamed) => Some(Verdict::Rename),
                 Some(node) if is_overload_of(node, |it| defined.contains_key(&it.start_byte())) => None,
-                Some(node) => self.judge_code(document, node),
+                Some(node) => self.judge_code(document, at, node),
             };
             verdicts.extend(verdict.map(|verdict| (at, verdict)));
         }

@@ -8,9 +8,11 @@ use tree_sitter::Node;
 
 use super::audit::{Audit, Verdict, is_variable};
 use super::literals::callee_name;
-use super::names::{is_in, is_stand_in};
+use super::names::{is_distinctive, is_stand_in};
 use crate::script::{Access, Script, Use};
+use crate::words::is_in;
 use crate::{Result, refuse};
+use codegraph_facts::NodeKind;
 
 /// Leaves that name a member or a key, and never a variable.
 const MEMBER_NAMES: [&str; 4] =
@@ -21,12 +23,13 @@ const COPIERS: &str = "replace evolve partial";
 
 impl Audit<'_> {
     /// A name in code that is no reference.
-    pub(super) fn judge_code(&self, document: &Document<'_>, node: Node<'_>) -> Option<Verdict> {
+    pub(super) fn judge_code(&self, document: &Document<'_>, at: usize, node: Node<'_>) -> Option<Verdict> {
         let group = self.group;
         let parent = node.parent().map_or("", |it| it.kind());
         let is_macro =
             ancestors(node).any(|it| ["token_tree", "preproc_arg", "token_repetition", "ERROR"].contains(&it.kind()));
         let follows_dot = node.prev_sibling().is_some_and(|it| it.kind() == ".");
+        let is_called = document.text[at + group.name.len()..].starts_with('(');
         let is_go_key = parent == "literal_element"
             && node.parent().is_some_and(|it| it.next_sibling().is_some_and(|next| next.kind() == ":"));
         let is_key = MEMBER_NAMES.contains(&node.kind())
@@ -62,7 +65,15 @@ impl Audit<'_> {
             }
             _ if group.family == "php" && group.ignores_case && parent == "variable_name" => None,
             true if parent == "use_as_clause" && group.family == "php" => doubt("a trait's method of this name"),
-            _ if parent == "lifetime" || node.kind() == "jsx_text" => None,
+            _ if parent == "lifetime"
+                || node.kind() == "jsx_text"
+                || matches!(node.kind(), "metavariable" | "regex_flags") =>
+            {
+                None
+            }
+            // A page's text. Its templates reach only members.
+            false if document.file.language.id == "html" && node.kind() == "program" && !is_called => None,
+            _ if is_macro && !is_local() && self.is_plain_in_macro(document, node) => Some(Verdict::Rename),
             true if is_key || follows_dot => (self.holds_data() || group.family == "javascript" || follows_dot)
                 .then_some(Verdict::Doubt("a member or key of this name")),
             _ if is_macro && !is_local() => {
@@ -79,6 +90,28 @@ impl Audit<'_> {
             false if is_go_key => None,
             _ => doubt("it is not known what this means"),
         }
+    }
+
+    /// Whether a name among a Rust macro's tokens stands as only the symbol can, and nothing else is known to have it.
+    fn is_plain_in_macro(&self, document: &Document<'_>, node: Node<'_>) -> bool {
+        let (group, view) = (self.group, self.group.view);
+        let (id, before) = (group.ids[0], &document.text[..node.start_byte()]);
+        let qualifier =
+            before.strip_suffix("::").and_then(|it| document.word_at(it.len())).map(|it| &document.text[it]);
+        let is_own_qualifier =
+            |name: &str| owner(view, id).is_some_and(|it| view.name(it) == name) && view.named(name).len() == 1;
+        let is_of_trait =
+            || group.ids.iter().filter_map(|&id| owner(view, id)).any(|it| view.node(it).kind == NodeKind::Trait);
+        let is_quoted = ancestors(node).any(|it| it.kind() == "attribute_item");
+        group.family == "rust"
+            && !is_quoted
+            && match qualifier {
+                Some(name) if view.node(id).kind == NodeKind::EnumMember => is_own_qualifier(name),
+                _ if !self.is_unique || !is_distinctive(group.name) || before.ends_with("::") => false,
+                // A macro that writes the methods of an `impl`.
+                _ if group.is_member => before.ends_with("fn ") && is_of_trait(),
+                _ => view.node(id).kind.is_type() && document.text[node.end_byte()..].starts_with([':', '>', '<']),
+            }
     }
 
     /// A field that the resolver passes over: in a shorthand, or read from `self` inside a macro.
@@ -128,7 +161,12 @@ impl Audit<'_> {
     ) -> Option<Verdict> {
         let (group, view) = (self.group, self.group.view);
         let taker = callee_name(document, node.parent()?.parent()?);
-        if taker == "multiple" || group.is_member && is_stand_in(taker) {
+        let is_namespace = || {
+            let callee = ancestors(node).nth(3).and_then(|it| it.child_by_field_name("function"));
+            callee
+                .is_some_and(|it| document.of(it).ends_with("__dict__.update") || document.of(it).starts_with("vars("))
+        };
+        if taker == "multiple" || group.is_member && (is_stand_in(taker) || is_namespace()) {
             return Some(Verdict::Doubt("a keyword argument that may become an attribute"));
         } else if !group.is_member {
             return None;
@@ -205,7 +243,10 @@ pub fn check_bindings(script: &Script<'_>, verdicts: &[(usize, Verdict)]) -> Res
     let has_verdict = |it: &&Use<'_>| verdicts.iter().any(|verdict| verdict.0 == it.node.start_byte());
     let is_binding = |it: &&Use<'_>| it.access != Access::Read;
     let renamed = verdicts.iter().filter_map(|&(at, _)| script.uses_in(at..at + 1).first()).filter(is_binding);
-    match renamed.flat_map(|it| script.all_of(it)).find(|it| !has_verdict(it)) {
+    // Callers may pass a Python parameter by its name.
+    let is_other =
+        |it: &&Use<'_>| !has_verdict(it) || script.is_python && is_parameter(it.node) && it.access == Access::Declare;
+    match renamed.flat_map(|it| script.all_of(it)).find(is_other) {
         Some(other) => {
             let place = script.document.location(other.node.start_byte());
             refuse!("{place} has the same variable, but may mean something else by it")

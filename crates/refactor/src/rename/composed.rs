@@ -66,7 +66,19 @@ impl Group<'_> {
             // Other code may hand such a text to any file, but a test makes its inputs and expectations so.
             let is_test = || Role::of_file(view, file.id) == Role::Test;
             let is_looked_up = |at| looks_up_by_name(&document, document.node_at(at..at + 1).and_then(function_around));
-            if places.any(|(at, _)| self.family != "python" || !is_test() || is_looked_up(at)) {
+            // As a registry does, which takes each `_func_…` for the function that the rest of the name stands for.
+            let is_taken_apart = |start: &String| {
+                let tests = ["swith(\"", "swith('", "sWith(\"", "sWith('"].map(|it| format!("{it}{start}"));
+                let mut tests = tests.iter().flat_map(|it| text.match_indices(it.as_str()));
+                start.ends_with('_')
+                    && start != "test_"
+                    && tests.any(|(at, it)| {
+                        text[at + it.len()..].starts_with(['"', '\'']) && (self.is_unused() || is_looked_up(at))
+                    })
+            };
+            if starts.iter().any(is_taken_apart)
+                || places.any(|(at, _)| self.family != "python" || !is_test() || is_looked_up(at))
+            {
                 return Ok(true);
             }
         }

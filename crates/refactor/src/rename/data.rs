@@ -9,8 +9,9 @@ use codegraph_query::relations::{members, subtypes, supertypes};
 use codegraph_tools::text::signature;
 
 use super::group::Group;
-use super::names::is_in;
 use crate::Result;
+use crate::hierarchy::lineage;
+use crate::words::is_in;
 
 /// They turn a record into a dictionary, or list its fields.
 const UNPACKERS: [&str; 4] = ["asdict(", "._fields", "fields(", "__dataclass_fields__"];
@@ -27,7 +28,7 @@ impl Group<'_> {
             view.symbol(it).is(codegraph_facts::SymbolFlags::DECORATED)
                 || signature(view, it, 200).contains("NamedTuple")
         });
-        for file in self.files_that_use(&classes).into_iter().filter(|_| is_record) {
+        for file in if is_record { self.files_that_use(&classes) } else { BTreeSet::new() } {
             let document = Document::open(view, file)?;
             let calls = classes.iter().flat_map(|&it| view.incoming(it));
             let mut calls =
@@ -48,8 +49,10 @@ impl Group<'_> {
     pub fn is_told_to_descriptor(&self, class: NodeId) -> bool {
         let view = self.view;
         let is_told = |descriptor| {
-            let hierarchy = [supertypes(view, descriptor), vec![descriptor]].concat();
-            hierarchy.into_iter().flat_map(|it| members(view, it)).any(|it| view.name(it) == "__set_name__")
+            lineage(view, descriptor)
+                .into_iter()
+                .flat_map(|it| members(view, it))
+                .any(|it| view.name(it) == "__set_name__")
         };
         let fields = members(view, class)
             .into_iter()

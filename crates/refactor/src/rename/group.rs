@@ -4,15 +4,17 @@ use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, ancestors, is_word_char, related};
 use codegraph_query::lookup::is_package_level;
-use codegraph_query::relations::{overridden, overriders, owner, subtypes, supertypes};
+use codegraph_query::relations::{overridden, overriders, owner};
 use codegraph_query::role::family;
 use codegraph_query::{Role, paths};
 use codegraph_tools::text::{located, signature};
 
-use super::names::{is_in, is_test_name, without_suffix};
+use super::names::{is_test_name, without_suffix};
 use super::shapes::Shapes;
 use super::spellings::ignores_case;
-use super::ties::ties;
+use super::ties::{is_member, ties};
+use crate::hierarchy::{kin, lineage};
+use crate::words::is_in;
 use crate::{Result, refuse};
 
 pub struct Group<'v> {
@@ -70,6 +72,38 @@ impl<'v> Group<'v> {
         }
     }
 
+    /// How many members of the name these types have: of the group, and others.
+    pub fn members_among(&self, types: &[NodeId]) -> (usize, usize) {
+        let mut all = self.named(self.name);
+        all.retain(|&id| owner(self.view, id).is_some_and(|it| types.contains(&it)));
+        let own = all.iter().filter(|id| self.ids.contains(id)).count();
+        (own, all.len() - own)
+    }
+
+    /// Whether another type of the project has a member of the name.
+    pub fn has_namesake(&self) -> bool {
+        self.named(self.name).iter().any(|id| !self.ids.contains(id) && is_member(self.view, *id))
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.ids.iter().any(|&id| self.view.node(id).kind.is_callable())
+    }
+
+    /// Whether nothing is known to refer to it.
+    pub fn is_unused(&self) -> bool {
+        let mut edges = self.ids.iter().flat_map(|&id| self.view.incoming(id));
+        edges.all(|edge| matches!(edge.kind, EdgeKind::Contains | EdgeKind::Overrides))
+    }
+
+    /// Whether a program can show its name by printing a value.
+    pub fn is_printed_type(&self) -> bool {
+        self.ids.iter().any(|&id| match self.view.node(id).kind {
+            NodeKind::Interface => self.family != "javascript",
+            NodeKind::TypeAlias => self.family == "go",
+            kind => kind.is_type() || kind == NodeKind::EnumMember,
+        })
+    }
+
     /// Whether it is defined in a function, where nothing can ask for it by name.
     pub fn is_local(&self) -> bool {
         let is_inner = |&id: &NodeId| self.view.parent(id).is_some_and(|it| self.view.node(it).kind.is_callable());
@@ -84,7 +118,7 @@ impl<'v> Group<'v> {
             _ if let Some(is_beside) = self.shapes.as_ref().and_then(|it| it.share_body(id, other)) => {
                 is_beside || self.shares_hierarchy(id, other)
             }
-            _ if self.shapes.is_some() && !super::ties::is_member(view, other) => false,
+            _ if self.shapes.is_some() && !is_member(view, other) => false,
             // A build constraint chooses among namesakes in a package, and an embedded field is named after its type.
             "go" => {
                 let symbol = view.symbol(other);
@@ -126,11 +160,9 @@ impl<'v> Group<'v> {
 
     fn shares_hierarchy(&self, id: NodeId, other: NodeId) -> bool {
         let (Some(own), Some(others)) = (owner(self.view, id), owner(self.view, other)) else { return false };
-        // Two supertypes of one class meet in it.
-        let below = subtypes(self.view, own).into_iter().chain([own]);
-        let mut meeting = below.filter(|&it| it == own || self.family != "rust");
-        meeting.any(|it| it == others || supertypes(self.view, it).contains(&others))
-            || supertypes(self.view, others).contains(&own)
+        // Two supertypes of one class meet in it, except in Rust.
+        let related = if self.family == "rust" { lineage } else { kin };
+        related(self.view, own).contains(&others) || related(self.view, others).contains(&own)
     }
 
     fn shares_scope(&self, id: NodeId, other: NodeId) -> bool {
@@ -175,6 +207,7 @@ impl<'v> Group<'v> {
         let is_special = |name: &str| {
             name.starts_with("__") && name.ends_with("__")
                 || name == "main"
+                || name == "_" && matches!(self.family, "go" | "rust")
                 || self.family == "go" && name == "init"
                 || name == "constructor"
                 || self.family == "vbnet" && is_in("main new finalize", &name.to_ascii_lowercase())
@@ -214,7 +247,7 @@ impl<'v> Group<'v> {
             {
                 refuse!("the test runner goes by the start of the name of {here}");
             }
-            let has_beside = self.shapes.as_ref().and_then(|it| it.has_beside(id, new_name));
+            let has_beside = self.shapes.as_ref().and_then(|it| it.names_beside(id)).map(|it| it.contains(new_name));
             let is_taken = |&other: &NodeId| {
                 family(view, view.node(other).file) == self.family
                     && !self.ids.contains(&other)
@@ -228,7 +261,7 @@ impl<'v> Group<'v> {
             if has_beside == Some(true) {
                 refuse!("the name is taken by a key beside {here}");
             }
-            if self.is_member && self.inherits(id, new_name) {
+            if self.is_member && self.inherits(id, new_name)? {
                 refuse!("the name is taken by a member that {here} inherits from outside the project");
             }
             let folder = paths::folder(view.path(node.file));

@@ -7,8 +7,9 @@ use codegraph_query::relations::{owner, subtypes, supertypes, symbol_at};
 use tree_sitter::Node;
 
 use super::audit::{Audit, Verdict};
-use super::names::is_in;
+use crate::hierarchy::lineage;
 use crate::script::is_field;
+use crate::words::is_in;
 
 /// Ruby's calls whose arguments all name methods of the class around them.
 const ACCESS_CALLS: &str = "private protected public module_function private_class_method public_class_method";
@@ -62,7 +63,7 @@ impl Audit<'_> {
             return Some(Some(Verdict::Doubt("it is not known whose variable this is")));
         };
         let meeting = subtypes(view, class).into_iter().chain([class]);
-        let mut related = meeting.flat_map(|it| supertypes(view, it).into_iter().chain([it]));
+        let mut related = meeting.flat_map(|it| lineage(view, it));
         let is_own = |it: NodeId| classes.iter().any(|&own| view.qualified_name(own) == view.qualified_name(it));
         Some(match related.any(is_own) {
             // A sibling that does not have the attribute may share the variable with this class too.
@@ -80,7 +81,7 @@ impl Audit<'_> {
         let (group, view) = (self.group, self.group.view);
         let path = ancestors(name).nth(3)?.child_by_field_name("type")?;
         let named = *mentions.range(path.byte_range()).next_back()?.1.targets().first()?;
-        let traits = [supertypes(view, named), vec![named]].concat();
+        let traits = lineage(view, named);
         group.ids.iter().any(|&id| owner(view, id).is_some_and(|it| traits.contains(&it))).then_some(Verdict::Rename)
     }
 

@@ -1,13 +1,13 @@
 //! What becomes of a string, as far as the code around it shows.
 
+use crate::words::is_in;
 use codegraph_navigate::{Document, ancestors, children, descendants, is_word_char, locals};
 use tree_sitter::Node;
 
-use super::names::is_in;
-
 /// Python's ways to reach an attribute or a global by a name that is not written out.
 const LOOK_UPS: &str = "getattr hasattr setattr delattr attrgetter methodcaller";
-const NAMESPACES: [&str; 8] = ["globals()", "locals()", "vars(", "__dict__", "exec(", "eval(", " dir(", "etattr__("];
+const NAMESPACES: [&str; 9] =
+    ["getmembers(", "globals()", "locals()", "vars(", "__dict__", "exec(", "eval(", " dir(", "etattr__("];
 
 /// They compare or keep a string, and do not take it for a key.
 const KEEPERS: &str = "toBe toEqual toStrictEqual toContain push unshift includes";
@@ -15,16 +15,19 @@ const KEEPERS: &str = "toBe toEqual toStrictEqual toContain push unshift include
 pub fn is_string(node: Node<'_>) -> bool {
     let is_text =
         |it: Node<'_>| ["string", "heredoc", "char_literal", "regex"].iter().any(|part| it.kind().contains(part));
-    !node.kind().contains("identifier") && ancestors(node).take(2).any(is_text)
+    !node.kind().contains("identifier") && node.kind() != "regex_flags" && ancestors(node).take(2).any(is_text)
 }
 
-/// As in `describe("name", () => …)` and `pytest.param(…, id="name")`.
+/// As in `describe("name", () => …)`, `expect(…, "name")` and `pytest.param(…, id="name")`.
 pub fn is_test_title(document: &Document<'_>, literal: Node<'_>) -> bool {
     if keyword_of(document, literal).is_some_and(|it| is_in("id ids", it)) {
         let arguments = ancestors(literal).find(|it| it.kind() == "argument_list");
         return arguments.is_some_and(|it| is_in("param parametrize fixture", callee_name(document, it)));
     }
     let callee = literal.parent().and_then(|it| it.parent()?.child_by_field_name("function"));
+    if callee.is_some_and(|it| document.of(it) == "expect") && literal.prev_named_sibling().is_some() {
+        return true;
+    }
     let runner = callee.and_then(|it| document.of(it).split(['.', '(']).next());
     literal.prev_named_sibling().is_none()
         && literal.next_named_sibling().is_some_and(|it| it.kind().contains("function"))

@@ -2,26 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use codegraph_facts::{EdgeKind, SymbolId};
+use codegraph_facts::{EdgeKind, FileId, SymbolId};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mentions, ancestors, is_word_char};
-use codegraph_query::relations::{is_data, owner, subtypes, supertypes};
+use codegraph_query::lookup::is_package_level;
+use codegraph_query::relations::{is_data, owner};
 use codegraph_query::role::family;
-use codegraph_query::source::clip;
 use tree_sitter::Node;
 
 use super::group::Group;
+use super::listed;
 use super::literals::{callee_name, function_around, looks_up_by_name};
-use super::names::is_in;
 use crate::Result;
+use crate::hierarchy::kin;
+use crate::script::{lister_of, packages_of};
 use crate::verify::files_where;
+use crate::words::is_in;
 
 #[derive(Default)]
 pub struct LookUps {
     /// Some code selects by a name that is worked out.
     pub is_searched: bool,
-    /// The places where an object's fields become the keys of data, each as a line to show.
-    pub dumps: BTreeSet<String>,
+    /// The places where the name matters without being written, each as a line to show.
+    pub places: BTreeSet<String>,
 }
 
 impl LookUps {
@@ -30,7 +33,12 @@ impl LookUps {
         match (group.family, group.is_member) {
             ("python", true) => found.add_python(group)?,
             ("javascript", true) => found.add_javascript(group)?,
-            ("python" | "javascript", false) if !group.is_local() => found.is_searched = is_module_searched(group)?,
+            ("python" | "javascript", false) if !group.is_local() => found.add_module(group)?,
+            ("go", true) if group.name.starts_with(char::is_uppercase) => {
+                let reflects =
+                    |it: &Document<'_>| ["MethodByName(", "FieldByName("].iter().any(|call| it.text.contains(call));
+                found.is_searched = !files_where(group.view, group.view.node(group.ids[0]).file, reflects)?.is_empty();
+            }
             _ => {}
         }
         Ok(found)
@@ -39,13 +47,15 @@ impl LookUps {
     /// The facts have `vars(x)` and `getattr(x, name)` as a use of `x.__dict__`, at the parenthesis.
     fn add_python(&mut self, group: &Group<'_>) -> Result<()> {
         let (view, classes) = (group.view, group.classes());
-        let may_look = |it: &Document<'_>| ["__dict__", "vars(", "etattr"].iter().any(|word| it.text.contains(word));
+        let may_look = |it: &Document<'_>| {
+            ["__dict__", "vars(", "etattr", "dir(", "getmembers("].iter().any(|word| it.text.contains(word))
+        };
         for document in files_where(view, view.node(group.ids[0]).file, may_look)? {
             let whole = view.whole_facts(document.file.id);
             for reference in whole.facts().references().iter().filter(|it| whole.facts().text(it.name) == "__dict__") {
                 let at = document.offset(reference.line, reference.column);
                 if group.receiver(&document, at).is_some_and(|it| it.names_any(&classes)) {
-                    self.is_searched = true;
+                    self.add_search(group, &document, at);
                     let is_dumped = document.node_at(at..at + 1).is_some_and(|it| is_handed_on(&document, it));
                     self.add_dump(group, &document, Some(at).filter(|_| is_dumped));
                 }
@@ -63,7 +73,9 @@ impl LookUps {
             let document = Document::open(view, edges[0].file)?;
             for edge in edges {
                 let at = document.offset(edge.line, edge.column);
-                self.is_searched |= document.text[at..].starts_with(']');
+                if document.text[at..].starts_with(']') {
+                    self.add_search(group, &document, at);
+                }
                 let is_class = group.shapes.as_ref().is_some_and(|it| it.is_class(edge.target));
                 let is_argument = is_class && document.text[at..].starts_with([')', ',']);
                 let call = is_argument.then(|| document.node_at(at..at + 1)?.parent()?.parent()).flatten();
@@ -80,11 +92,45 @@ impl LookUps {
         Ok(())
     }
 
+    /// In a file that imports the symbol's module as a whole.
+    fn add_module(&mut self, group: &Group<'_>) -> Result<()> {
+        let view = group.view;
+        let module = view.node_id(view.node(group.ids[0]).file, SymbolId::FILE);
+        for edge in view.incoming(module).filter(|edge| edge.kind == EdgeKind::Imports) {
+            let document = Document::open(view, edge.file)?;
+            let is_searched = |at: usize, name: &str| {
+                let (before, after) = (&document.text[..at], &document.text[at + name.len()..]);
+                let key = after.strip_prefix(if group.family == "python" { "," } else { "[" }).map(str::trim_start);
+                let is_computed = key.is_some_and(|it| !it.starts_with(['"', '\'', ']']));
+                is_computed && (group.family != "python" || before.ends_with("attr("))
+                    || ["dir(", "vars(", "getmembers("].iter().any(|it| before.ends_with(it)) && after.starts_with(')')
+            };
+            let line = &document.text[document.line(edge.line)];
+            let is_whole = group.family == "python" || line.contains('*') || !line.contains('{');
+            let mut names = line.split(|c| !is_word_char(c)).filter(|it| is_whole && !it.is_empty());
+            if let Some(at) = names.find_map(|name| document.places_of(name).find(|&at| is_searched(at, name))) {
+                self.add_search(group, &document, at);
+            }
+        }
+        Ok(())
+    }
+
+    /// A function that is never named is there to be found this way, by a name that may be made from anything.
+    fn add_search(&mut self, group: &Group<'_>, document: &Document<'_>, at: usize) {
+        self.is_searched = true;
+        if group.is_function() && group.is_unused() {
+            self.add(document, at, "a name that is worked out may select it, and nothing else does");
+        }
+    }
+
     fn add_dump(&mut self, group: &Group<'_>, document: &Document<'_>, at: Option<usize>) {
         if let Some(at) = at.filter(|_| group.ids.iter().any(|&id| is_data(group.view.node(id).kind))) {
-            let line = clip(document.text[document.line_around(at)].trim(), 100);
-            self.dumps.insert(format!("{}  {line}  (its object's fields become keys)", document.location(at)));
+            self.add(document, at, "its object's fields become keys");
         }
+    }
+
+    fn add(&mut self, document: &Document<'_>, at: usize, reason: &str) {
+        self.places.insert(listed(document, at, reason));
     }
 }
 
@@ -96,34 +142,11 @@ fn is_handed_on(document: &Document<'_>, token: Node<'_>) -> bool {
     };
     let is_state = || function_around(token).is_some_and(|it| document.of(it).starts_with("def __"));
     whole.and_then(|it| it.parent()).is_some_and(|taker| match taker.kind() {
-        "argument_list" => !is_in("update len dict copy deepcopy", callee_name(document, taker)),
+        "argument_list" => !is_in("update len dict copy deepcopy assertIn assertNotIn", callee_name(document, taker)),
         "dictionary_splat" | "binary_operator" => true,
         "return_statement" => !is_state(),
         _ => false,
     })
-}
-
-/// Whether a file that imports the symbol's module as a whole looks into it by a name that is worked out.
-fn is_module_searched(group: &Group<'_>) -> Result<bool> {
-    let view = group.view;
-    let module = view.node_id(view.node(group.ids[0]).file, SymbolId::FILE);
-    for edge in view.incoming(module).filter(|edge| edge.kind == EdgeKind::Imports) {
-        let document = Document::open(view, edge.file)?;
-        let is_searched = |at: usize, name: &str| {
-            let (before, after) = (&document.text[..at], &document.text[at + name.len()..]);
-            let key = after.strip_prefix(if group.family == "python" { "," } else { "[" }).map(str::trim_start);
-            let is_computed = key.is_some_and(|it| !it.starts_with(['"', '\'', ']']));
-            is_computed && (group.family != "python" || before.ends_with("attr("))
-                || ["dir(", "vars(", "getmembers("].iter().any(|it| before.ends_with(it)) && after.starts_with(')')
-        };
-        let line = &document.text[document.line(edge.line)];
-        let is_whole = group.family == "python" || line.contains('*') || !line.contains('{');
-        let mut names = line.split(|c| !is_word_char(c)).filter(|it| is_whole && !it.is_empty());
-        if names.any(|name| document.places_of(name).any(|at| is_searched(at, name))) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 impl Group<'_> {
@@ -153,9 +176,27 @@ impl Group<'_> {
         })
     }
 
+    /// Where a module that has the symbol is gone through, if it may be compared with one that has a namesake.
+    pub fn listers(&self) -> Result<Vec<String>> {
+        let view = self.view;
+        let mut namesakes = self.named(self.name);
+        namesakes.retain(|&id| self.family == "python" && is_package_level(view, id));
+        if self.is_member || namesakes.iter().all(|id| self.ids.contains(id)) {
+            return Ok(Vec::new());
+        }
+        let homes = namesakes.into_iter().map(|id| view.node(id).file);
+        let modules: BTreeSet<FileId> = homes.flat_map(|it| packages_of(view, it).into_iter().chain([it])).collect();
+        let places = modules.into_iter().map(|it| lister_of(view, it)).collect::<Result<BTreeSet<_>>>()?;
+        Ok(places
+            .into_iter()
+            .flatten()
+            .map(|it| format!("{it}  (it goes through a module that has this name)"))
+            .collect())
+    }
+
     /// Those whose values may have the member.
     fn classes(&self) -> Vec<NodeId> {
         let holders = self.ids.iter().filter_map(|&id| owner(self.view, id));
-        holders.flat_map(|it| [supertypes(self.view, it), subtypes(self.view, it), vec![it]].concat()).collect()
+        holders.flat_map(|it| kin(self.view, it)).collect()
     }
 }

@@ -6,7 +6,9 @@ mod code;
 mod composed;
 mod data;
 mod examples;
+mod flows;
 mod group;
+mod heads;
 mod implied;
 mod literals;
 mod lookups;
@@ -16,6 +18,7 @@ mod prose;
 mod receivers;
 mod references;
 mod risks;
+mod selectors;
 mod shapes;
 mod snapshots;
 mod spellings;
@@ -34,12 +37,14 @@ use codegraph_query::source::clip;
 use codegraph_tools::text::{located, some};
 
 use crate::change::{Change, Draft, Piece};
+use crate::origins::Origins;
+use crate::packages::Packages;
+use crate::script::entry_points;
 use crate::verify::{Strictness, files_where, verify};
 use crate::{Result, refuse};
 use audit::{Audit, Verdict};
 use group::Group;
 pub use names::check_name;
-pub use risks::may_be_in_globals;
 
 /// What the user has ruled on the places that only possibly mean the symbol.
 #[derive(Default)]
@@ -64,15 +69,22 @@ pub fn rename(
     group.check(new_name)?;
 
     let names = [vec![name.to_owned(), new_name.to_owned()], group.wrapper_names()].concat();
-    let documents = files_where(group.view, home, |it| names.iter().any(|name| !group.places_in(it, name).is_empty()))?;
-    let audit = Audit::new(&group, &documents, new_name)?;
+    let packages = Packages::of(view);
+    let apart = if group.family == "javascript" { packages.apart_from(home) } else { BTreeSet::new() };
+    let documents = files_where(group.view, home, |it| {
+        packages.manifest_of(it.file.path).is_none_or(|it| !apart.contains(&it))
+            && names.iter().any(|name| !group.places_in(it, name).is_empty())
+    })?;
+    let python =
+        if group.family == "python" && group.is_member { files_where(group.view, home, |_| true)? } else { Vec::new() };
+    let audit = Audit::new(&group, &documents, new_name, Origins::new(group.view, &python))?;
     let (mut draft, mut listed, mut settled) = (Draft::default(), Vec::new(), BTreeSet::new());
     let mut unused: BTreeSet<&String> = doubts.except.iter().collect();
     for (document, verdicts) in documents.iter().zip(audit.verdicts()?) {
         for (at, verdict) in verdicts {
             if let Verdict::Doubt(reason) | Verdict::Risk(reason) = verdict {
-                let (location, line) = (document.location(at), document.text[document.line_around(at)].trim());
-                listed.push(format!("{location}  {}  ({reason})", clip(line, 100)));
+                let location = document.location(at);
+                listed.push(self::listed(document, at, reason));
                 settled.insert((document.file.id, at));
                 unused.remove(&location);
                 if matches!(verdict, Verdict::Risk(_)) || doubts.rename == doubts.except.contains(&location) {
@@ -87,10 +99,16 @@ pub fn rename(
         refuse!("{place} is not one of the possible references");
     }
     listed.extend(group.exposures()?);
-    listed.extend(audit.look_ups.dumps);
+    listed.extend(audit.look_ups.places);
     listed.extend(group.unread_files(root));
     listed.extend(root.into_iter().flat_map(|root| group.snapshots(root)));
     listed.extend(group.foreign_files()?);
+    listed.extend(group.listers()?);
+    if let Some(root) = root.filter(|_| group.family == "python" && !group.is_member) {
+        listed.extend(
+            entry_points(view, root, id).iter().map(|it| format!("{it}  (a manifest names it; change that yourself)")),
+        );
+    }
     listed.extend(
         root.filter(|_| group.family == "rust")
             .into_iter()
@@ -111,6 +129,11 @@ pub fn rename(
     let others: BTreeSet<FileId> = documents.iter().map(|document| document.file.id).chain(users).collect();
     verify(view, &change, &Vec::from_iter(others), &settled, Strictness::Renamed)?;
     Ok((change, listed))
+}
+
+/// A doubtful place, as a line to show.
+fn listed(document: &Document<'_>, at: usize, reason: &str) -> String {
+    format!("{}  {}  ({reason})", document.location(at), clip(document.text[document.line_around(at)].trim(), 100))
 }
 
 /// A shorthand names both a field and a variable, and only one of them changes.

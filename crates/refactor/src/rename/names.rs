@@ -7,6 +7,7 @@ use codegraph_query::role::family;
 use codegraph_tools::Error;
 
 use crate::Result;
+use crate::words::is_in;
 
 /// Reserved words that a family's grammar takes for names, or does not have. The grammar itself gives the others.
 const RESERVED: [(&str, &str); 6] = [
@@ -115,8 +116,4 @@ pub fn is_distinctive(name: &str) -> bool {
 
 fn is_listed(lists: &[(&str, &str)], family: &str, name: &str) -> bool {
     lists.iter().any(|list| list.0 == family && is_in(list.1, name))
-}
-
-pub fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }

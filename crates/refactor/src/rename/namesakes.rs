@@ -7,6 +7,7 @@ use codegraph_query::relations::{is_inheritance, members, owner};
 use codegraph_tools::text::signature;
 
 use super::group::Group;
+use super::ties::is_member;
 
 impl Group<'_> {
     /// Whether an unrelated namesake may stand in for it, in a language whose types go by their shape.
@@ -15,10 +16,9 @@ impl Group<'_> {
         let is_class =
             |id| owner(view, id).is_some_and(|it| matches!(view.node(it).kind, NodeKind::Class | NodeKind::Enum));
         let is_implemented = |id| owner(view, id).is_some_and(|it| view.outgoing(it).any(|edge| is_inheritance(&edge)));
-        let is_member = matches!(view.node(other).kind, NodeKind::Method | NodeKind::Field | NodeKind::Property);
         let is_protocol = |id| owner(view, id).is_some_and(|it| signature(view, it, 200).contains("Protocol"));
         self.is_member
-            && is_member
+            && is_member(view, other)
             && match self.family {
                 "python" | "javascript" if self.is_called_unseen(other) => true,
                 "javascript" => {

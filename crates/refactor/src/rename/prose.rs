@@ -40,7 +40,15 @@ impl Audit<'_> {
                     && number < start
                     && (number..start).all(|line| document.text[document.line(line)].starts_with("//"))
             });
-        if self.is_unique && is_distinctive(group.name) && !before.ends_with('/') || is_link || is_heading {
+        // An example that is run has names of its own.
+        let is_its_own = example.is_some()
+            && (group.is_member && !before.ends_with(['.', ':'])
+                || before.ends_with("fn ")
+                || before.ends_with("def "));
+        if self.is_unique && is_distinctive(group.name) && !before.ends_with('/') && !is_its_own
+            || is_link
+            || is_heading
+        {
             return Some(Verdict::Rename);
         }
         let is_example = example.is_some()
@@ -48,7 +56,7 @@ impl Audit<'_> {
         let is_example = is_example && !(group.family == "python" && before.contains("  # "));
         let is_qualified = before.ends_with('.') || before.ends_with("::");
         let fits = if group.is_member {
-            is_qualified || after.starts_with([':', ','])
+            is_qualified || after.starts_with([':', ',']) || after.starts_with('=') && !group.is_function()
         } else {
             !before.ends_with('.') || group.family == "python"
         };

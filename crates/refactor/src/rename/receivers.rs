@@ -44,6 +44,13 @@ impl Group<'_> {
         };
         receiver.alternatives.iter().any(is_foreign)
     }
+
+    /// Whether it is known only as standard types that lack the member.
+    pub fn cannot_be_in(&self, receiver: &Receiver) -> bool {
+        let lacks_it =
+            |name: &String| name == "object" || standard::has_member(self.family, name, self.name) == Some(false);
+        receiver.alternatives.iter().all(lacks_it)
+    }
 }
 
 impl Receiver {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mention, Mentions};
-use codegraph_query::relations::{owner, subtypes, supertypes};
+use codegraph_query::relations::{owner, subtypes};
 use codegraph_tools::text::signature;
 use tree_sitter::Node;
 
@@ -13,6 +13,9 @@ use super::audit::{Audit, Verdict, is_variable};
 use super::literals::{is_asked_for, is_string};
 use super::names::is_distinctive;
 use super::receivers::Receiver;
+use crate::hierarchy::kin;
+
+const MAY_BE_OTHER: Verdict = Verdict::Doubt("it can also mean a member of another type");
 
 impl Audit<'_> {
     pub(super) fn judge_own(&self, document: &Document<'_>, at: usize, mention: &Mention) -> Verdict {
@@ -30,8 +33,8 @@ impl Audit<'_> {
                     || it.is_cut() && group.shapes.is_none()
             })
         };
-        if mention.targets().iter().any(is_rival) || is_open() {
-            Verdict::Doubt("it can also mean a member of another type")
+        if mention.targets().iter().any(is_rival) || is_open() || self.may_be_either(document, at) {
+            MAY_BE_OTHER
         } else {
             Verdict::Rename
         }
@@ -48,7 +51,15 @@ impl Audit<'_> {
         let is_local = !mention.is_member && is_variable(document, at..at + group.name.len());
         let is_shorthand = node.is_some_and(|it| it.kind() == "shorthand_property_identifier");
         let is_quoted = node.is_some_and(is_string) && mention.is_member;
-        match mention.meaning {
+        let follows_dot = document.text[..at].trim_end().ends_with('.')
+            && node.is_some_and(|it| it.kind() == "identifier")
+            && group.family == "rust";
+        // The index has taken the value for one that has no such member, so it must be something else.
+        let is_mistaken = || self.duck_receiver(document, at).is_some_and(|it| group.cannot_be_in(&it));
+        let meaning =
+            if mention.meaning == Meaning::External && is_mistaken() { &Meaning::Possible } else { &mention.meaning };
+        match meaning {
+            Meaning::Symbols(_) if self.may_be_either(document, at) => Some(MAY_BE_OTHER),
             Meaning::Possible if is_quoted && !group.is_member && !group.is_local() => {
                 Some(Verdict::Doubt("a string that may name it"))
             }
@@ -67,11 +78,16 @@ impl Audit<'_> {
             {
                 None
             }
-            Meaning::Possible if group.is_member && !mention.is_member && self.needs_receiver() => None,
-            Meaning::Possible if let Some(verdict) = self.judge_by_subclasses(document, at) => verdict,
+            // In a macro's body, the index does not know what stands before the dot.
+            Meaning::Possible if group.is_member && !mention.is_member && !follows_dot && self.needs_receiver() => None,
+            Meaning::Possible | Meaning::External if let Some(verdict) = self.judge_by_subclasses(document, at) => {
+                verdict
+            }
+            Meaning::Possible if let Some(verdict) = self.judge_by_origins(document, at) => verdict,
             Meaning::Possible => Some(Verdict::Doubt("what it is reached through is unknown")),
             Meaning::Symbols(_) if self.duck_receiver(document, at).is_some_and(|it| it.has("?")) => {
-                Some(Verdict::Doubt("what it is reached through is partly unknown"))
+                let doubt = Verdict::Doubt("what it is reached through is partly unknown");
+                self.judge_by_origins(document, at).unwrap_or(Some(doubt))
             }
             Meaning::External if self.duck_receiver(document, at).is_some_and(|it| it.is_stand_in()) => {
                 Some(Verdict::Doubt("a member of a mock"))
@@ -131,32 +147,28 @@ impl Audit<'_> {
     }
 
     /// Whether something else in or outside the project is known to have a member of the name.
-    fn has_rival_member(&self) -> bool {
+    pub(super) fn has_rival_member(&self) -> bool {
         let group = self.group;
-        let is_rival = |id: &NodeId| !group.ids.contains(id) && super::ties::is_member(group.view, *id);
         let is_external = |(document, mentions): &(&Document<'_>, Mentions)| {
             let mut known = document.places_of(group.name).filter_map(|at| mentions.get(&at));
             known.any(|it| it.is_member && it.meaning == Meaning::External)
         };
-        group.named(group.name).iter().any(is_rival) || self.files.iter().any(is_external)
+        group.has_namesake() || self.files.iter().any(is_external)
     }
 
-    /// In Python, a member that a value's class lacks is that of one of its subclasses, if any has it.
+    /// Without a type checker, a member that a value's class lacks is that of one of its subclasses, if any has it.
     fn judge_by_subclasses(&self, document: &Document<'_>, at: usize) -> Option<Option<Verdict>> {
         let (group, view) = (self.group, self.group.view);
-        let receiver = (group.family == "python" && group.is_member).then(|| group.receiver(document, at))??;
+        let receiver = self.duck_receiver(document, at).filter(|_| !document.file.language.id.starts_with('t'))?;
         let class = receiver.only_type()?;
         if !receiver.has(view.name(class)) || signature(view, class, 200).contains("Protocol") {
             return None;
         }
-        let holders: Vec<NodeId> =
-            subtypes(view, class).into_iter().flat_map(|it| supertypes(view, it).into_iter().chain([it])).collect();
-        let mut meant = group.named(group.name);
-        meant.retain(|&id| owner(view, id).is_some_and(|it| holders.contains(&it)));
-        match meant.iter().filter(|id| group.ids.contains(id)).count() {
-            _ if meant.is_empty() => None,
-            0 => Some(None),
-            own => (own == meant.len()).then_some(Some(Verdict::Rename)),
+        match group.members_among(&kin(view, class)) {
+            (0, 0) => None,
+            (0, _) => Some(None),
+            (_, 0) => Some(Some(Verdict::Rename)),
+            _ => Some(Some(MAY_BE_OTHER)),
         }
     }
 
@@ -176,7 +188,7 @@ impl Audit<'_> {
     }
 
     /// Whether a JavaScript symbol is global, in a namespace, or exported by a module that is taken as a whole.
-    fn is_in_namespace(&self) -> bool {
+    pub(super) fn is_in_namespace(&self) -> bool {
         let (ids, view) = (&self.group.ids, self.group.view);
         let imports = |id| view.incoming(id).filter(|edge| edge.kind == EdgeKind::Imports);
         let is_exported = |&id: &NodeId| {

@@ -1,27 +1,21 @@
 //! The ways in which a name can matter without any reference to it.
 
-use std::ops::Range;
 use std::path::Path;
 
-use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
+use codegraph_facts::{NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
-use codegraph_navigate::{Document, Meaning, ancestors, children, is_word_char, locals, mentions};
+use codegraph_navigate::{Document, ancestors};
 use codegraph_query::paths;
-use codegraph_query::relations::{owner, supertypes};
+use codegraph_query::relations::owner;
 use codegraph_query::role::family;
 use codegraph_tools::text::signature;
 use tree_sitter::Node;
 
 use super::group::Group;
-use super::names::{is_distinctive, is_in, is_protocol, is_test_name};
-use super::standard;
+use super::names::{is_distinctive, is_protocol, is_test_name};
 use crate::Result;
-use crate::script::Script;
-
-/// Decorators and supertypes that do nothing with a name.
-const INERT: &str = "property staticmethod classmethod abstractmethod cached_property contextmanager asynccontextmanager \
-    wraps lru_cache cache overload dataclass final total_ordering setter getter deleter runtime_checkable object ABC \
-    Generic Protocol NamedTuple type Exception Error Deprecated SuppressWarnings Override FunctionalInterface";
+use crate::origins::Origins;
+use crate::script::{Script, may_be_in_globals};
 
 /// Derives that write a member's name into data, or read it from there.
 const NAMING_DERIVES: [&str; 9] =
@@ -29,7 +23,7 @@ const NAMING_DERIVES: [&str; 9] =
 
 impl Group<'_> {
     /// Why a library may know a definition by its name.
-    pub fn risk(&self, id: NodeId) -> Result<Option<&'static str>> {
+    pub fn risk(&self, id: NodeId, origins: &mut Origins<'_>) -> Result<Option<&'static str>> {
         let (view, node) = (self.view, self.view.node(id));
         let holder = owner(view, id);
         let is_private = self.name.starts_with(['_', '#']) && self.family != "python"
@@ -107,27 +101,21 @@ impl Group<'_> {
                 (is_encoded && !has_key_in_tag(&Document::open(view, node.file)?, self, id))
                     .then_some("an encoder or a template may go by this field's name")
             }
-            _ if self.has_foreign(id, |kind| kind == EdgeKind::Decorates)? => {
-                Some("a decorator from outside the project may go by its name")
-            }
-            (_, Some(holder)) if !is_private && self.family != "rust" => {
-                let mut hierarchy = supertypes(view, holder);
-                hierarchy.push(holder);
-                let is_foreign =
-                    |id| self.has_foreign(id, |kind| matches!(kind, EdgeKind::Extends | EdgeKind::Implements));
-                let is_inherited = hierarchy.into_iter().map(is_foreign).collect::<Result<Vec<_>>>()?.contains(&true);
-                let is_test = is_test_name(self.family, self.name);
-                (is_inherited && !is_test)
-                    .then_some("a supertype from outside the project may have a member of this name")
-            }
+            _ if self.has_foreign_decorator(id)? => Some("a decorator from outside the project may go by its name"),
+            (_, Some(holder)) if !is_private && self.family != "rust" && !is_test_name(self.family, self.name) => self
+                .may_override(holder, origins)?
+                .then_some("a supertype from outside the project may have a member of this name"),
             _ => None,
         })
     }
 
     fn is_fallback(&self, class: NodeId) -> Result<bool> {
         let document = Document::open(self.view, self.view.node(class).file)?;
-        let Ok(script) = Script::new(&document) else { return Ok(false) };
-        Ok(script.imports().iter().any(|it| it.local == self.view.name(class)))
+        let name = self.view.name(class);
+        // Most files can be told without parsing them.
+        let is_imported = |script: Script<'_>| script.imports().iter().any(|it| it.local == name);
+        Ok(document.text.lines().any(|it| it.starts_with("try:") || it.starts_with("if "))
+            && Script::new(&document).is_ok_and(is_imported))
     }
 
     /// As in `declare global`, an `extern` block, or a prototype of a library's function.
@@ -152,67 +140,6 @@ impl Group<'_> {
             || document.file.path.ends_with(".d.ts")
             || is_native
             || self.family == "c" && self.ids.iter().all(is_prototype))
-    }
-
-    /// Whether a symbol's own head names a decorator or a supertype that the project does not define.
-    fn has_foreign(&self, id: NodeId, picks: fn(EdgeKind) -> bool) -> Result<bool> {
-        let (view, node) = (self.view, self.view.node(id));
-        let whole = view.whole_facts(node.file);
-        let mut heads =
-            whole.facts().references().iter().filter(|it| { it.source } == node.symbol && picks(it.kind())).peekable();
-        if heads.peek().is_none() {
-            return Ok(false);
-        }
-        let document = Document::open(view, node.file)?;
-        let known = mentions(view, &document);
-        Ok(heads.any(|it| {
-            let meaning = known.get(&document.offset(it.line, it.column)).map(|it| &it.meaning);
-            let is_own = matches!(meaning, Some(Meaning::Symbols(targets))
-                if it.kind() != EdgeKind::Decorates || self.family != "python" || targets.iter().all(|&id| self.ignores_names(id)));
-            let name = whole.facts().text(it.name);
-            !is_own && !is_in(INERT, name) && (it.kind() == EdgeKind::Decorates || standard::has_member(self.family, name, self.name) != Some(false))
-        }))
-    }
-
-    /// Whether the type of a member has another name from a standard type.
-    pub fn inherits(&self, id: NodeId, name: &str) -> bool {
-        let view = self.view;
-        let is_builtin = |it| {
-            let whole = view.whole_facts(view.node(it).file);
-            let mut heads = whole.facts().references().iter().filter(|head| { head.source } == view.node(it).symbol);
-            heads.any(|head| {
-                head.kind() == EdgeKind::Extends
-                    && standard::has_member(self.family, whole.facts().text(head.name), name) == Some(true)
-            })
-        };
-        owner(view, id).is_some_and(|it| supertypes(view, it).into_iter().chain([it]).any(is_builtin))
-    }
-
-    /// Whether a Python decorator neither reads a name nor hands anything to code that might.
-    fn ignores_names(&self, decorator: NodeId) -> bool {
-        let (view, symbol) = (self.view, self.view.symbol(decorator));
-        let Ok(document) = Document::open(view, view.node(decorator).file) else { return false };
-        let range = document.line(symbol.start_line).start..document.line(symbol.end_line).end;
-        let is_harmless = |word: Range<usize>| {
-            is_in(INERT, &document.text[word.clone()])
-                || is_in("cast update_wrapper isinstance setattr", &document.text[word.clone()])
-                || !document.text[..word.start].ends_with('.') && locals::binding_of(&document, word).is_some()
-        };
-        // What is only read from, as in `seen.add(f.__code__)`, is not handed on.
-        let hands_nothing_on = |word: &Range<usize>| {
-            let call = document.node_at(word.clone()).and_then(|it| ancestors(it).find(|it| it.kind() == "call"));
-            call.and_then(|it| it.child_by_field_name("arguments")).is_some_and(|arguments| {
-                let is_read =
-                    |it: Node<'_>| it.kind() == "attribute" && it.child(0).is_some_and(|it| it.kind() == "identifier");
-                children(arguments).into_iter().all(is_read) && arguments.named_child_count() > 0
-            })
-        };
-        let known = mentions(view, &document);
-        let mut calls = known.range(range.clone()).filter(|it| it.1.kind.is_call() || it.1.kind == EdgeKind::Decorates);
-        view.node(decorator).kind == NodeKind::Function
-            && !document.text[range].contains("name__")
-            && calls
-                .all(|(&at, _)| document.word_at(at).is_some_and(|word| hands_nothing_on(&word) || is_harmless(word)))
     }
 
     /// A script's functions are global, so a page that code in another language writes may call them.
@@ -254,15 +181,6 @@ impl Group<'_> {
             .map(|(path, why)| format!("{path}  (not searched, because {why})"))
             .collect()
     }
-}
-
-/// Whether some use of `globals()` in Python code can care for a name.
-pub fn may_be_in_globals(code: &str, name: &str) -> bool {
-    code.split("globals()").skip(1).any(|rest| {
-        let key = ["[f\"", "[f'", "[\"", "['"].iter().find_map(|opening| rest.strip_prefix(opening));
-        let start = key.and_then(|key| key.split(|c| !is_word_char(c)).next());
-        !rest.starts_with(".values()") && start.is_none_or(|start| name.starts_with(start))
-    })
 }
 
 /// As in `json:"age"`, but not `json:",omitempty"`.

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use codegraph_facts::{FileId, SymbolFlags, Visibility};
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, ancestors, children};
-use codegraph_query::relations::{members, owner, subtypes, supertypes};
+use codegraph_query::relations::{members, owner};
 use tree_sitter::Node;
 
 use super::ties::is_member;
 use crate::Result;
+use crate::hierarchy::{kin, lineage};
 
 /// A supertype that is one of these has members that no edge leads to.
 const DERIVED: [&str; 6] = ["Omit<", "Pick<", "Partial<", "Required<", "Readonly<", "ReturnType<"];
@@ -68,8 +69,9 @@ impl Shapes {
         Some(self.0.get(&id)?.body == self.0.get(&other)?.body)
     }
 
-    pub fn has_beside(&self, id: NodeId, name: &str) -> Option<bool> {
-        Some(self.0.get(&id)?.own.contains(name))
+    /// Its own among them.
+    pub fn names_beside(&self, id: NodeId) -> Option<&BTreeSet<String>> {
+        Some(&self.0.get(&id)?.own)
     }
 
     pub fn is_class(&self, id: NodeId) -> bool {
@@ -149,11 +151,11 @@ fn is_optional(key: Node<'_>) -> bool {
 
 /// Adds what a named type has from the types above it, and what it may have from those below.
 fn inherit<'v>(view: &'v View, documents: &mut Documents<'v>, holder: NodeId, shape: &mut Shape) -> Result<()> {
-    let below = subtypes(view, holder).into_iter().chain([holder]);
-    let related: BTreeSet<NodeId> = below.flat_map(|it| supertypes(view, it).into_iter().chain([it])).collect();
-    shape.names.extend(related.into_iter().flat_map(|it| members(view, it)).map(|it| view.name(it).to_owned()));
+    shape
+        .names
+        .extend(kin(view, holder).into_iter().flat_map(|it| members(view, it)).map(|it| view.name(it).to_owned()));
     // An alias holds the members of all its alternatives.
-    let above = supertypes(view, holder).into_iter().chain([holder]);
+    let above = lineage(view, holder).into_iter();
     for id in
         above.filter(|&it| view.node(it).kind != codegraph_facts::NodeKind::TypeAlias).flat_map(|it| members(view, it))
     {

@@ -9,25 +9,20 @@ use codegraph_navigate::{Document, is_word_char};
 use codegraph_query::{Role, paths};
 
 use super::group::Group;
-use super::names::is_in;
 use crate::Result;
+use crate::words::is_in;
 
 const FOLDERS: &str = "snapshots __snapshots__ golden";
 /// These mostly hold inputs, and count only if a test speaks of such files.
-const DATA_FOLDERS: &str = "testdata fixtures";
+const DATA_FOLDERS: &str = "testdata fixtures __fixtures__";
 const MAX_LISTED: usize = 5;
 
 impl Group<'_> {
     /// Each as a line to show.
     pub fn snapshots(&self, root: &Path) -> Vec<String> {
         let view = self.view;
-        let is_printed = |kind: NodeKind| {
-            kind.is_type()
-                || kind == NodeKind::EnumMember
-                || self.is_member && kind != NodeKind::Method
-                || kind == NodeKind::TypeAlias && self.family == "go"
-        };
-        if !self.ids.iter().any(|&id| is_printed(view.node(id).kind)) {
+        let is_field = self.is_member && self.ids.iter().any(|&id| view.node(id).kind != NodeKind::Method);
+        if !is_field && !self.is_printed_type() {
             return Vec::new();
         }
         let tests: Vec<_> = view.files().into_iter().filter(|it| Role::of_file(view, it.id) == Role::Test).collect();
@@ -35,7 +30,8 @@ impl Group<'_> {
             .iter()
             .filter_map(|it| view.source(it.id))
             .any(|it| it.contains("FileSnapshot") || it.contains("olden"));
-        let is_holder = |name: &str| is_in(FOLDERS, name) || has_goldens && is_in(DATA_FOLDERS, name);
+        let is_output = |name: &str| is_in(FOLDERS, name) || has_goldens && is_in(DATA_FOLDERS, name);
+        let is_holder = |name: &str| is_output(name) || is_field && self.shapes.is_some() && is_in(DATA_FOLDERS, name);
         // They are looked for only in and below the folders that have source.
         let folders = view.files().into_iter().map(|it| paths::folder(it.path).to_owned());
         let mut open: BTreeSet<String> = folders.collect();
@@ -47,10 +43,11 @@ impl Group<'_> {
                 if entry.kind == EntryKind::Folder && (is_inside || is_holder(&entry.name)) {
                     open.extend(seen.insert(path.clone()).then_some(path));
                 } else if is_inside && view.file_at(&path).is_none() {
-                    let text = host.read(&path, MAX_FILE_SIZE).ok().and_then(|it| String::from_utf8(it).ok());
-                    found.extend(
-                        text.filter(|it| it.split(|c| !is_word_char(c)).any(|word| word == self.name)).map(|_| path),
-                    );
+                    let is_data = !folder.split('/').any(is_output);
+                    let bytes = (!is_data || path.ends_with(".json")).then(|| host.read(&path, MAX_FILE_SIZE).ok());
+                    let text = bytes.flatten().and_then(|it| String::from_utf8(it).ok()).unwrap_or_default();
+                    let has_word = || text.split(|c| !is_word_char(c)).any(|word| word == self.name);
+                    found.extend((if is_data { self.may_be_dumped_in(&text) } else { has_word() }).then_some(path));
                 }
             }
         }
@@ -60,6 +57,13 @@ impl Group<'_> {
             .take(MAX_LISTED)
             .map(|path| format!("{path}  (a test may expect the name in its output)"))
             .collect()
+    }
+
+    /// Whether some JSON has the member as a key, and most of those beside it.
+    fn may_be_dumped_in(&self, json: &str) -> bool {
+        let has_key = |name: &str| json.contains(&format!("\"{name}\":"));
+        let mut keys = self.ids.iter().filter_map(|&id| self.shapes.as_ref()?.names_beside(id));
+        has_key(self.name) && keys.any(|all| 2 * all.iter().filter(|it| has_key(it)).count() > all.len())
     }
 
     /// Rust's `insta` keeps a snapshot under the name of the test that takes it.

@@ -6,7 +6,7 @@ use codegraph_query::role::family;
 
 use super::audit::Verdict;
 use super::group::Group;
-use super::names::is_in;
+use crate::words::is_in;
 
 impl Group<'_> {
     /// Where a name stands as a word, in any letter case that the language takes for the same.

@@ -1,6 +1,9 @@
 //! The members of the standard types of Python, JavaScript and Go, which a project's classes meet or derive from.
 
-use super::names::is_in;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use crate::words::is_in;
 
 /// All that a JavaScript class inherits from `Array`, `Map` or `Set`.
 const OF_COLLECTIONS: &str = "\
@@ -47,7 +50,8 @@ const OF_EMITTERS: &str = "\
 const TYPES: [(&str, &str, &[&str]); 10] = [
     (
         "go",
-        "Handler ResponseWriter Mutex RWMutex Locker Stringer error Closer ReadCloser WriteCloser",
+        "http.Handler http.ResponseWriter sync.Mutex sync.RWMutex sync.Locker fmt.Stringer error io.Closer io.ReadCloser \
+         io.WriteCloser",
         &[
             "ServeHTTP Header Write WriteHeader Lock Unlock TryLock RLock RUnlock TryRLock RLocker String Error Close Read",
         ],
@@ -89,4 +93,31 @@ const TYPES: [(&str, &str, &[&str]); 10] = [
 pub fn has_member(family: &str, owner: &str, name: &str) -> Option<bool> {
     let members = TYPES.iter().find(|it| it.0 == family && is_in(it.1, owner)).map(|it| it.2);
     members.map(|lists| lists.iter().any(|list| is_in(list, name))).or((owner == "null").then_some(false))
+}
+
+/// A line for each standard module: its name, its functions and the members of its classes.
+const PYTHON_MEMBERS: &str = include_str!("../../data/python_members.txt");
+
+/// The starts and ends of the methods that standard classes find by a name that they put together.
+const DISPATCHED: (&[&str], &[&str]) = (
+    &["visit_", "do_", "help_", "complete_", "repr_", "http_", "https_", "export_"],
+    &["_open", "_request", "_response"],
+);
+
+/// Whether anything in Python's standard library is known to have a member.
+pub fn is_python_member(name: &str) -> bool {
+    static ALL: LazyLock<HashSet<&str>> = LazyLock::new(|| PYTHON_MEMBERS.split_ascii_whitespace().collect());
+    ALL.contains(name)
+}
+
+/// The same for one module. `None` for one that is not listed.
+pub fn is_member_in(module: &str, name: &str) -> Option<bool> {
+    PYTHON_MEMBERS.lines().find_map(|line| line.strip_prefix(module)?.strip_prefix(' ')).map(|it| is_in(it, name))
+}
+
+/// Whether a class of a standard module of Python may use this member of its subclass.
+pub fn may_call_by_name(module: &str, name: &str) -> bool {
+    is_member_in(module, name) != Some(false)
+        || DISPATCHED.0.iter().any(|it| name.starts_with(it))
+        || DISPATCHED.1.iter().any(|it| name.ends_with(it))
 }

@@ -6,14 +6,13 @@ use codegraph_facts::{EdgeKind, FileId, NodeKind};
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, Meaning, Mentions, ancestors, is_word_char, locals, mentions};
 use codegraph_query::role::family;
-use codegraph_query::source::clip;
 use codegraph_tools::Error;
 use tree_sitter::Node;
 
 use super::group::Group;
-use super::names::is_in;
 use crate::Result;
 use crate::verify::files_with;
+use crate::words::is_in;
 
 /// What keeps or compares a value without caring for the names of its members.
 const INDIFFERENT: &str = "expect assert console vi jest Object Array Promise Map Set WeakMap WeakSet WeakRef Boolean Number String Math structuredClone";
@@ -78,8 +77,7 @@ impl Group<'_> {
                 if let Some(reason) =
                     exposure(&document, &known, at, holds_function).or_else(|| self.foreign_type(&document, at))
                 {
-                    let line = clip(document.text[document.line_around(at)].trim(), 100);
-                    lines.insert(format!("{}  {line}  ({reason})", document.location(at)));
+                    lines.insert(super::listed(&document, at, reason));
                 }
             }
         }
@@ -140,6 +138,7 @@ fn is_outside(document: &Document<'_>, known: &Mentions, call: Node<'_>) -> Opti
         && meaning(root) == Some(&Meaning::External)
         && locals::binding_of(document, root.byte_range()).is_none()
         && !is_hook
-        && (!is_in(INDIFFERENT, name) || is_in("keys entries", document.of(last)));
+        && (!is_in(INDIFFERENT, name)
+            || is_in("keys entries create defineProperty defineProperties", document.of(last)));
     Some(!matches!(meaning(last), Some(Meaning::Symbols(_))) && (is_foreign || document.of(last) == "json"))
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolId};
 use codegraph_index::View;
-use codegraph_navigate::{Document, ancestors, children, descendants};
+use codegraph_languages::is_standard_python_module;
+use codegraph_navigate::{Document, ancestors, children, descendants, mentions};
 use codegraph_query::paths;
 use tree_sitter::Node;
 
@@ -31,7 +32,7 @@ pub(super) fn is_for_types(document: &Document<'_>, node: Node<'_>) -> bool {
 }
 
 /// The `__init__.py` files that Python loads before a file, outermost first.
-pub(super) fn packages_of(view: &View, file: FileId) -> Vec<FileId> {
+pub fn packages_of(view: &View, file: FileId) -> Vec<FileId> {
     let path = view.path(file);
     let folders = path.match_indices('/').filter(|_| path.ends_with(".py")).map(|(end, _)| &path[..end]);
     folders
@@ -59,6 +60,38 @@ pub fn guards_on_load(view: &View, start: FileId) -> Result<BTreeSet<String>> {
     Ok(guards)
 }
 
+/// The Python libraries, other than the standard one, without which a file cannot be loaded.
+pub fn libraries_on_load(view: &View, start: FileId) -> Result<BTreeSet<String>> {
+    let (mut libraries, starts) = (BTreeSet::new(), [packages_of(view, start), vec![start]].concat());
+    let is_python = view.file(start).language.id == "python";
+    visit(
+        view,
+        if is_python { starts } else { Vec::new() },
+        |_, node| node.kind() == "block",
+        |document| {
+            let known = mentions(view, document);
+            for statement in document.root().map(children).unwrap_or_default() {
+                let is_foreign = known.range(statement.byte_range()).all(|it| it.1.targets().is_empty());
+                let names = imported_modules(statement).into_iter().map(|it| first_name(document.of(it)));
+                libraries.extend(
+                    names
+                        .filter(|it| is_foreign && !it.is_empty() && !is_standard_python_module(it))
+                        .map(str::to_owned),
+                );
+            }
+            true
+        },
+    )?;
+    Ok(libraries)
+}
+
+fn imported_modules(statement: Node<'_>) -> Vec<Node<'_>> {
+    match statement.kind() {
+        "import_statement" => children(statement),
+        _ => Vec::from_iter(statement.child_by_field_name("module_name")),
+    }
+}
+
 /// What importing the package of a Python file loads at once.
 #[derive(Default)]
 pub struct Startup {
@@ -76,11 +109,9 @@ impl Startup {
         visit(view, packages, is_put_off, |document| {
             startup.files.insert(document.file.id);
             for node in document.root().into_iter().flat_map(|it| descendants(it, |it| !is_put_off(document, it))) {
-                let named = match node.kind() {
-                    "import_statement" => children(node),
-                    _ => Vec::from_iter(node.child_by_field_name("module_name")),
-                };
-                startup.modules.extend(named.into_iter().map(|it| first_name(document.of(it)).to_owned()));
+                startup
+                    .modules
+                    .extend(imported_modules(node).into_iter().map(|it| first_name(document.of(it)).to_owned()));
             }
             true
         })?;
@@ -120,7 +151,7 @@ pub fn is_run_as_script(view: &View, script: &Script<'_>) -> bool {
                 && (script.document.text.starts_with("#!") || statements.iter().any(is_action)))
 }
 
-pub(super) fn is_imported(view: &View, file: FileId) -> bool {
+pub fn is_imported(view: &View, file: FileId) -> bool {
     view.incoming(view.node_id(file, SymbolId::FILE)).any(|edge| edge.kind == EdgeKind::Imports)
 }
 

@@ -1,9 +1,12 @@
 //! What `extract`, `inline` and `move` know of Python, TypeScript and JavaScript beyond the graph.
 
+mod entry_points;
 mod exports;
+mod frames;
 mod header;
 mod helpers;
 mod imports;
+mod listers;
 mod loading;
 mod needs;
 mod patches;
@@ -24,12 +27,15 @@ use tree_sitter::Node;
 
 use crate::change::{Draft, Piece, copy};
 use crate::{Result, refuse};
+pub use entry_points::{entry_points, is_module_path};
 pub use imports::{Import, Imported, Importer};
-pub use loading::{Startup, guards_on_load, is_run_as_script, loads};
+pub use listers::lister_of;
+pub use loading::{Startup, guards_on_load, is_imported, is_run_as_script, libraries_on_load, loads, packages_of};
 pub use needs::{Needs, is_type_declaration};
 pub use rehearsal::check_loading;
 pub use scopes::{Access, Use};
 pub use target::check_target;
+pub use variables::may_be_in_globals;
 
 /// A file with its syntax tree and the scope of each name.
 pub struct Script<'a> {

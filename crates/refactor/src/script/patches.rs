@@ -30,7 +30,12 @@ impl Script<'_> {
                 };
                 let spellings: Vec<String> = holders.iter().flat_map(spell).flatten().collect();
                 let mut places = spellings.iter().flat_map(|it| document.text.match_indices(it.as_str()));
-                let is_assigned = |holder: &&str| document.text.contains(&format!("{holder}.{name} = "));
+                let is_assigned = |holder: &&str| {
+                    let path = format!("{holder}.{name}");
+                    let mut rests =
+                        document.text.split(&path).skip(1).map(|it| it.trim_start_matches([' ', '+', '-', '|']));
+                    rests.any(|it| it.starts_with('=') && !it.starts_with("=="))
+                };
                 places.any(|(at, _)| may_patch(&document, at))
                     || self.is_python && holders.iter().any(is_assigned)
                     || is_mocked && self.is_exported(name) && document.places_of(name).next().is_some()

@@ -7,6 +7,7 @@ use codegraph_query::paths;
 
 use super::loading::is_imported;
 use super::{Importer, Script};
+use crate::packages::Packages;
 use crate::verify::files_with;
 use crate::{Result, refuse};
 
@@ -59,12 +60,9 @@ pub fn check_target(view: &View, source: &Script<'_>, path: &str) -> Result<()> 
 /// The nearest `package.json`, if it says that the file is CommonJS.
 fn commonjs_manifest<'v>(view: &'v View, path: &str) -> Option<&'v str> {
     let is_undecided = [".js", ".jsx", ".ts", ".tsx"].iter().any(|it| path.ends_with(it));
-    let is_above = |folder: &str| folder.is_empty() || paths::is_within(path, folder);
-    let manifests = view.files_and_manifests().into_iter().filter(|it| paths::file_name(it.path) == "package.json");
-    let nearest =
-        manifests.filter(|it| is_undecided && is_above(paths::folder(it.path))).max_by_key(|it| it.path.len())?;
-    let settings: serde_json::Value = serde_json::from_str(&view.source(nearest.id)?).ok()?;
-    (settings["type"] == "commonjs").then_some(nearest.path)
+    let packages = Packages::of(view);
+    let nearest = packages.manifest_of(path).filter(|_| is_undecided)?;
+    (packages.settings(nearest)["type"] == "commonjs").then(|| view.path(nearest))
 }
 
 /// Another file that an import of this one may find instead, or whose imports would find this one.

@@ -4,6 +4,7 @@ use codegraph_navigate::{ancestors, descendants};
 use tree_sitter::Node;
 
 use super::{Access, Script, Use, is_field, is_function};
+use codegraph_navigate::is_word_char;
 
 impl<'a> Script<'a> {
     /// Whether only the function that has a variable changes it, so that no call can.
@@ -70,4 +71,13 @@ impl<'a> Script<'a> {
         };
         descendants(outermost, |_| true).into_iter().filter(narrows).collect()
     }
+}
+
+/// Whether some use of `globals()` in Python code can care for a name.
+pub fn may_be_in_globals(code: &str, name: &str) -> bool {
+    code.split("globals()").skip(1).any(|rest| {
+        let key = ["[f\"", "[f'", "[\"", "['"].iter().find_map(|opening| rest.strip_prefix(opening));
+        let start = key.and_then(|key| key.split(|c| !is_word_char(c)).next());
+        !rest.starts_with(".values()") && start.is_none_or(|start| name.starts_with(start))
+    })
 }

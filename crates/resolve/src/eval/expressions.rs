@@ -99,7 +99,11 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Instance(inner) => self.then(file, inner, Self::instance_of),
             Expr::TypeOf(inner) => self.then(file, inner, |this, value| this.type_of(value)),
-            Expr::Part(inner, index) => self.then(file, inner, |this, value| this.part(value, index as usize)),
+            Expr::Part(inner, index) => self.then(file, inner, |this, value| {
+                let item = (index >= Expr::SUBSCRIPT && matches!(value, Value::Instance(..)))
+                    .then(|| this.operation(value, Decl::INDEX));
+                item.flatten().unwrap_or_else(|| this.part(value, (index & !Expr::SUBSCRIPT) as usize))
+            }),
             Expr::Parameter(inner, index) => self.then(file, inner, |this, value| this.parameter_of(value, index)),
             Expr::Index(inner) => self.then(file, inner, Self::index),
             Expr::Element(inner) => self.then(file, inner, Self::element),
