@@ -112,7 +112,7 @@ fn what_real_projects_have_shown() {
     let anonymous =
         [("a.go", "package a\ntype T struct{}\nfunc (T) Go() {}\nfunc f(x any) {\n\tx.(interface{ Go() }).Go()\n}\n")];
     assert_refuses(&anonymous, "rename T.Go Run", "a.go:5");
-    assert_refuses(&anonymous, "rename a.go::f.Go Run", "which of the methods");
+    assert_refuses(&anonymous, "rename a.go::f.Go Run", "which types implement it");
     assert_refuses(&[("a.py", "def _f(): pass\ndef g(n): return globals()['_' + n]\n")], "rename _f _h", "globals()");
 
     assert_refuses(&[("a.py", "def __getattr__(name): pass\n")], "move __getattr__ b.py", "a meaning of its own");

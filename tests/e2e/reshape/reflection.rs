@@ -311,6 +311,11 @@ fn names_in_other_disguises_are_listed() {
     let field = "class A:\n    def __init__(self): self.run = 1\n";
     assert_refuses(&[("a.py", &format!("{field}A().__dict__.update(run=2)\n"))], "rename A.run go", "a.py:3");
     assert_refuses(&[("a.py", "class Till: pass\nmatch(r'<a\\.(Safe|Till) object')\n")], "rename Till Box", "a.py:2");
+    assert_refuses(
+        &[("a.py", "class OldTill: pass\n"), ("test_a.py", "expect('an OldTill')\n")],
+        "rename OldTill Box",
+        "test_a.py:1",
+    );
     let descriptor = "Object.defineProperty(f, 'name', { get: () => 1 })\n";
     assert_refuses(&[("a.ts", descriptor)], "rename get read", "outside the project");
     let go = "package a\ntype A struct{}\nfunc (A) Run() {}\n";
@@ -350,4 +355,41 @@ fn a_package_that_nothing_links_to_it_is_left_out() {
     assert_renames("A.run", &[home, ("a.ts", source), ("site/package.json", "{}"), page]);
     let user = ("site/package.json", "{ \"devDependencies\": { \"lib\": \"*\" } }");
     assert_refuses(&[home, ("a.ts", &source.replace('@', "run")), user, page], "rename A.run go", "site/a.js:1");
+}
+
+#[test]
+fn an_example_follows_the_trait_that_it_implements() {
+    let manifest = ("Cargo.toml", "[package]\nname = \"shop\"\n");
+    let example = "/// ```{.rust}\n/// struct B;\n/// impl shop::T for B { fn @(&self) { self.@() } }\n/// ```\n";
+    assert_renames("T.run", &[manifest, ("src/lib.rs", &format!("{example}pub trait T {{ fn @(&self); }}\n"))]);
+}
+
+#[test]
+fn an_exported_macro_is_at_the_root_of_its_crate() {
+    let macros = "#[macro_export]\nmacro_rules! @ { () => { $crate::@!(1) } }\n";
+    let (manifest, root) = (("Cargo.toml", "[package]\nname = \"shop\"\n"), ("src/lib.rs", "mod macros;\n"));
+    assert_renames(
+        "run",
+        &[manifest, root, ("src/macros.rs", macros), ("tests/a.rs", "use shop::@;\nfn f() { @!(); }\n")],
+    );
+}
+
+#[test]
+fn a_go_interface_that_other_types_may_implement_is_listed() {
+    let source = "package a\ntype A interface {\n\tRun()\n\tReset()\n}\n";
+    assert_refuses(&[("a.go", source)], "rename A.Run Go", "which types implement it");
+    let implemented = format!("{source}type B struct{{}}\nfunc (B) Run() {{}}\nfunc (B) Reset() {{}}\n");
+    assert_refuses(&[("a.go", &implemented)], "rename A.Reset Clear", "a standard type may implement it");
+}
+
+#[test]
+fn what_a_base_class_leaves_to_its_subclasses_is_renamed_in_all() {
+    let subclasses = "class A(Base):\n    @ = 1\nclass B(Base):\n    @ = 2\n";
+    assert_renames("A.run", &[("a.py", &format!("class Base:\n    def f(self): return self.@\n{subclasses}"))]);
+    let test = "import p\ndef test():\n    [getattr(p, it) for it in ALL if it != 'go_on']\n";
+    assert_refuses(
+        &[("p/__init__.py", ""), ("p/a.py", "go_on = 1\n"), ("test_a.py", test)],
+        "rename go_on run",
+        "test_a.py:3",
+    );
 }

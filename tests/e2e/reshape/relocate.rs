@@ -375,6 +375,7 @@ fn a_target_that_is_a_program_or_is_gone_through_is_refused() {
     assert_refuses(&files, "move A b.py", "c.py:2 goes through");
     let files = [("a.py", "class A: pass\n"), ("c.py", "assert shown.startswith('<a.A object')\n")];
     assert_refuses(&files, "move A b.py", "printed with the name of its module");
+    assert_refuses(&[files[0], ("test_a.py", "expect('a.A size=1')\n")], "move A b.py", "printed with the name");
 }
 
 #[test]
@@ -383,4 +384,13 @@ fn users_do_not_come_to_need_a_test_or_another_library() {
     assert_refuses(&[home, user, ("b.py", "import IPython\n")], "move f b.py", "come to need `IPython`");
     assert_refuses(&[home, user, ("test_b.py", "X = 1\n")], "move f test_b.py", "which is a test");
     assert_refuses(&[home, ("join.py", "print(open('a.py').read())\n")], "move f b.py", "may read a.py as text");
+}
+
+#[test]
+fn each_import_stays_relative_or_absolute() {
+    let user = |module: &str| {
+        format!("try:\n    from .{module} import f\nexcept ImportError:\n    from p.{module} import f\n")
+    };
+    let before = [("p/__init__.py", ""), ("p/a.py", "def f(): pass\n"), ("p/c.py", &user("a"))];
+    assert_gives(&before, "move f p/b.py", &[("p/c.py", &user("b"))]);
 }

@@ -48,6 +48,7 @@ pub fn labels(path: &str, _: Facts<'_>, label: &mut dyn FnMut(&str)) {
 }
 
 pub fn resolve<'a>(files: &mut dyn Files<'a>, from: Source<'a>, specifier: &str) -> Target<'a> {
+    let specifier = &specifier.replace(' ', "");
     let dotted = specifier.trim_start_matches('.');
     let relative = dotted.replace('.', "/");
     if let Some(up) = (specifier.len() - dotted.len()).checked_sub(1) {

@@ -18,8 +18,10 @@ impl Move<'_> {
         for document in users.iter().filter(|_| is_class) {
             let is_printed = |&at: &usize| {
                 let line = &document.text[document.line_around(at).start..at];
+                let is_test = Role::of_file(self.view, document.file.id) == Role::Test;
+                let is_sentence = is_test && document.text[at + self.name.len()..].starts_with([' ', '(']);
                 let has_module = [".", "\\."].iter().any(|dot| line.contains(&format!("{module}{dot}")));
-                (line.contains('<') && !line.contains(">>>") || line.contains("\\."))
+                (line.contains('<') && !line.contains(">>>") || line.contains("\\.") || is_sentence)
                     && has_module
                     && document
                         .node_at(at..at + 1)

@@ -106,7 +106,7 @@ impl Move<'_> {
             }
             let (mut importer, at) =
                 (Importer::new(self.view, user.path(), user), user.past_line(import.statement.end_byte()));
-            importer.add(self.path, self.name, import.local, import.is_type && !user.is_python)?;
+            importer.redirect(import, self.path, self.name)?;
             let verb = if import.statement.kind() == "export_statement" { "export" } else { "import" };
             let lead = if user.document.text[..at].ends_with('\n') { "" } else { "\n" };
             // `import a as a` marks a name as public.

@@ -8,11 +8,10 @@ use tree_sitter::Node;
 
 use super::audit::{Audit, Verdict, is_variable};
 use super::literals::callee_name;
-use super::names::{is_distinctive, is_stand_in};
+use super::names::is_stand_in;
 use crate::script::{Access, Script, Use};
 use crate::words::is_in;
 use crate::{Result, refuse};
-use codegraph_facts::NodeKind;
 
 /// Leaves that name a member or a key, and never a variable.
 const MEMBER_NAMES: [&str; 4] =
@@ -73,7 +72,12 @@ impl Audit<'_> {
             }
             // A page's text. Its templates reach only members.
             false if document.file.language.id == "html" && node.kind() == "program" && !is_called => None,
-            _ if is_macro && !is_local() && self.is_plain_in_macro(document, node) => Some(Verdict::Rename),
+            _ if is_macro
+                && !is_local()
+                && let Some(verdict) = self.judge_token(document, node) =>
+            {
+                verdict
+            }
             true if is_key || follows_dot => (self.holds_data() || group.family == "javascript" || follows_dot)
                 .then_some(Verdict::Doubt("a member or key of this name")),
             _ if is_macro && !is_local() => {
@@ -90,28 +94,6 @@ impl Audit<'_> {
             false if is_go_key => None,
             _ => doubt("it is not known what this means"),
         }
-    }
-
-    /// Whether a name among a Rust macro's tokens stands as only the symbol can, and nothing else is known to have it.
-    fn is_plain_in_macro(&self, document: &Document<'_>, node: Node<'_>) -> bool {
-        let (group, view) = (self.group, self.group.view);
-        let (id, before) = (group.ids[0], &document.text[..node.start_byte()]);
-        let qualifier =
-            before.strip_suffix("::").and_then(|it| document.word_at(it.len())).map(|it| &document.text[it]);
-        let is_own_qualifier =
-            |name: &str| owner(view, id).is_some_and(|it| view.name(it) == name) && view.named(name).len() == 1;
-        let is_of_trait =
-            || group.ids.iter().filter_map(|&id| owner(view, id)).any(|it| view.node(it).kind == NodeKind::Trait);
-        let is_quoted = ancestors(node).any(|it| it.kind() == "attribute_item");
-        group.family == "rust"
-            && !is_quoted
-            && match qualifier {
-                Some(name) if view.node(id).kind == NodeKind::EnumMember => is_own_qualifier(name),
-                _ if !self.is_unique || !is_distinctive(group.name) || before.ends_with("::") => false,
-                // A macro that writes the methods of an `impl`.
-                _ if group.is_member => before.ends_with("fn ") && is_of_trait(),
-                _ => view.node(id).kind.is_type() && document.text[node.end_byte()..].starts_with([':', '>', '<']),
-            }
     }
 
     /// A field that the resolver passes over: in a shorthand, or read from `self` inside a macro.

@@ -4,9 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
+use codegraph_facts::EdgeKind;
 use codegraph_index::{DiskHost, Host, MAX_FILE_SIZE, View};
-use codegraph_navigate::{Document, Mentions, is_word_char, mentions};
+use codegraph_navigate::{Document, Meaning, Mention, Mentions, is_word_char, mentions};
 use codegraph_query::paths;
+use codegraph_query::relations::overridden;
+
+use crate::words::is_in;
+
+/// What may follow a fence without making its code something other than Rust.
+const OPTIONS: &str = "no_run should_panic compile_fail test_harness standalone_crate";
 
 /// What an example's names mean, by their offsets in the file that has the comments.
 pub struct Examples {
@@ -30,7 +37,17 @@ impl Examples {
         };
         document.places_of(name).find(|at| lines.iter().any(|line| line.contains(at)))?;
         let edited = view.edited([(path.clone(), Some(text.into_bytes()))]).ok()?;
-        let mentions = mentions(&edited, &Document::open(&edited, edited.file_at(&path)?.id).ok()?);
+        let code = Document::open(&edited, edited.file_at(&path)?.id).ok()?;
+        let mut mentions = mentions(&edited, &code);
+        // What an example defines is its own, unless that implements something of the project.
+        for id in edited.named(name).into_iter().filter(|&id| edited.node(id).file == code.file.id) {
+            let (symbol, above) = (edited.symbol(id), overridden(&edited, id));
+            let own = Mention { meaning: Meaning::Symbols(vec![id]), kind: EdgeKind::References, is_member: false };
+            mentions.insert(code.offset(symbol.name_line, symbol.name_column), own);
+            for mention in mentions.values_mut().filter(|it| it.targets().contains(&id)) {
+                mention.meaning = Meaning::Symbols([mention.targets(), &above].concat());
+            }
+        }
         Some(Self { lines, mentions })
     }
 
@@ -48,16 +65,25 @@ fn fenced(document: &Document<'_>) -> Option<(String, Vec<Range<usize>>)> {
         is_in_block = (is_in_block || comment.starts_with("/*!") || comment.starts_with("/**")) && !line.contains("*/");
         let in_block = is_in_block.then(|| comment.strip_prefix("* ").unwrap_or(comment));
         let code = comment.strip_prefix("///").or(comment.strip_prefix("//!")).or(in_block).map(str::trim_start);
-        let kept = match (code.map(|code| (code, code.strip_prefix("```"))), fence) {
+        let kept = match (
+            code.map(|code| {
+                (
+                    code,
+                    code.strip_prefix("```").or(code.strip_prefix("~~~")).map(|it| it.trim_start_matches(['`', '~'])),
+                )
+            }),
+            fence,
+        ) {
             (Some((_, Some(_))), Some(is_rust)) => {
                 fence = None;
                 if is_rust { "}" } else { "" }
             }
             (Some((_, Some(label))), None) => {
-                let is_rust = !label.split(',').any(|it| {
-                    !["", "rust", "no_run", "should_panic", "ignore", "compile_fail"].contains(&it.trim())
-                        && !it.contains("edition")
-                });
+                let mut words = label.split([',', ' ', '{', '}', '.']).map(str::trim).filter(|it| !it.is_empty());
+                let is_option = |it: &str| {
+                    is_in(OPTIONS, it) || ["edition", "ignore", "E0"].iter().any(|start| it.starts_with(start))
+                };
+                let is_rust = words.clone().any(|it| it == "rust") || words.all(is_option);
                 fence = Some(is_rust);
                 // A fence without comment marks is too short for a function's head.
                 ["fn f(){", "{"].into_iter().find(|head| is_rust && head.len() < line.len()).unwrap_or("")

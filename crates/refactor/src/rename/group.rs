@@ -141,6 +141,7 @@ impl<'v> Group<'v> {
                 self.shares_hierarchy(id, other)
                     || view.node(id).file == view.node(other).file && self.shares_scope(id, other)
             }
+            "python" if self.is_member && self.is_used_above(id, other) => true,
             _ => self.shares_hierarchy(id, other) || self.shares_scope(id, other),
         }
     }
@@ -155,6 +156,20 @@ impl<'v> Group<'v> {
         written.zip(owner(view, declared)).is_some_and(|(written, wanted)| {
             let path = written.child_by_field_name("type").unwrap_or(written);
             document.of(path).rsplit("::").next() == Some(view.name(wanted))
+        })
+    }
+
+    /// Whether a base class of both members' classes uses the name, and leaves it to them to define.
+    fn is_used_above(&self, id: NodeId, other: NodeId) -> bool {
+        let view = self.view;
+        let [own, others] = [id, other].map(|it| owner(view, it).map(|it| lineage(view, it)).unwrap_or_default());
+        own.into_iter().filter(|it| others.contains(it)).any(|base| {
+            let (symbol, Ok(home)) = (view.symbol(base), Document::open(view, view.node(base).file)) else {
+                return false;
+            };
+            let body = home.line(symbol.start_line).start..home.line(symbol.end_line).end;
+            home.places_of(self.name)
+                .any(|at| body.contains(&at) && ["self.", "cls."].iter().any(|it| home.text[..at].ends_with(it)))
         })
     }
 

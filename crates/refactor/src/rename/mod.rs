@@ -12,6 +12,7 @@ mod heads;
 mod implied;
 mod literals;
 mod lookups;
+mod macros;
 mod names;
 mod namesakes;
 mod prose;

@@ -40,11 +40,8 @@ impl Audit<'_> {
                     && number < start
                     && (number..start).all(|line| document.text[document.line(line)].starts_with("//"))
             });
-        // An example that is run has names of its own.
-        let is_its_own = example.is_some()
-            && (group.is_member && !before.ends_with(['.', ':'])
-                || before.ends_with("fn ")
-                || before.ends_with("def "));
+        // In an example that is run, a member's name alone is a keyword or a variable.
+        let is_its_own = example.is_some() && group.is_member && !before.ends_with(['.', ':']);
         if self.is_unique && is_distinctive(group.name) && !before.ends_with('/') && !is_its_own
             || is_link
             || is_heading

@@ -62,6 +62,10 @@ impl Receiver {
         self.alternatives.iter().any(|it| it == name)
     }
 
+    pub fn is_module(&self) -> bool {
+        self.alternatives.iter().all(|it| it.split(' ').next() == Some("module"))
+    }
+
     pub fn is_stand_in(&self) -> bool {
         self.alternatives.iter().any(|it| is_stand_in(it))
     }

@@ -69,6 +69,9 @@ impl Audit<'_> {
             }
             _ if is_shorthand && group.is_member => Some(Verdict::Doubt("a key of this name")),
             Meaning::Possible if is_local => None,
+            Meaning::Possible | Meaning::External if self.is_exported_macro(document, at, mention) => {
+                Some(Verdict::Rename)
+            }
             // A value's member is no top-level name, unless the value can be a module.
             Meaning::Possible
                 if !group.is_member

@@ -16,6 +16,11 @@ use super::names::{is_distinctive, is_protocol, is_test_name};
 use crate::Result;
 use crate::origins::Origins;
 use crate::script::{Script, may_be_in_globals};
+use crate::words::is_in;
+
+/// Methods of Go's standard types, for which projects often write interfaces of their own.
+const OF_GO_TYPES: &str = "Reset Grow Bytes WriteRune UnreadRune UnreadByte ReadString Peek Sum Sync Fd Printf Println Print \
+    Errorf Fatalf Fatal Logf Helper Do Encode Decode Exec Query QueryRow Prepare MatchString";
 
 /// Derives that write a member's name into data, or read it from there.
 const NAMING_DERIVES: [&str; 9] =
@@ -28,6 +33,7 @@ impl Group<'_> {
         let holder = owner(view, id);
         let is_private = self.name.starts_with(['_', '#']) && self.family != "python"
             || self.family == "go" && !self.name.starts_with(char::is_uppercase);
+        let is_abstract = |&id: &NodeId| view.node(id).flags.contains(SymbolFlags::ABSTRACT);
         let text_of = |id: NodeId| -> Result<String> {
             let (document, symbol) = (Document::open(view, view.node(id).file)?, view.symbol(id));
             let above = (1..symbol.name_line).rev().map(|line| document.text[document.line(line)].trim());
@@ -65,10 +71,13 @@ impl Group<'_> {
             }
             ("go", _)
                 if node.flags.contains(SymbolFlags::ABSTRACT)
-                    && self.ids.len() == 1
-                    && view.named(self.name).len() > 1 =>
+                    && self.ids.iter().all(is_abstract)
+                    && (!is_private || self.has_namesake()) =>
             {
-                Some("it is not known which of the methods of this name implement it")
+                Some("it is not known which types implement it")
+            }
+            ("go", _) if node.flags.contains(SymbolFlags::ABSTRACT) && is_in(OF_GO_TYPES, self.name) => {
+                Some("a standard type may implement it too")
             }
             ("python", None) if may_be_in_globals(&Document::open(view, node.file)?.text, self.name) => {
                 Some("its file looks names up in `globals()`")

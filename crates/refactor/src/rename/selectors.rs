@@ -47,10 +47,10 @@ impl Audit<'_> {
         };
         self.look_ups.is_searched
             || self.has_module_values() && group.is_function() && is_suspect()
-            || group.is_member
-                && self.has_module_values()
-                && (function.is_some() && looks_up_by_name(document, function)
-                    || group.is_passed_to_look_up(document, mentions, literal))
+            || (group.is_member || is_distinctive(group.name))
+                && function.is_some()
+                && looks_up_by_name(document, function)
+            || group.is_member && self.has_module_values() && group.is_passed_to_look_up(document, mentions, literal)
     }
 
     /// Whether a string stands where it could select a member or a module's name.

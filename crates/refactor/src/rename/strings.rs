@@ -3,6 +3,7 @@
 use codegraph_facts::{EdgeKind, NodeKind};
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, Mentions, ancestors, is_word_char, locals};
+use codegraph_query::Role;
 use codegraph_query::relations::members;
 use tree_sitter::Node;
 
@@ -174,12 +175,15 @@ impl Audit<'_> {
         let &Quoted { before, after, .. } = quoted;
         // A traceback ends with the type's name and a colon.
         let is_raised = after.starts_with(':') && is_distinctive(self.group.name);
+        let is_expected =
+            || is_distinctive(self.group.name) && Role::of_file(self.group.view, quoted.document.file.id) == Role::Test;
         let is_pattern =
             before.ends_with("\\.") || before.ends_with('|') || before.ends_with('(') && after.starts_with('|');
         self.group.is_printed_type()
             && (quoted.is_path()
                 || is_raised
-                || after.starts_with(['(', '{'])
+                || is_expected()
+                || after.starts_with(['(', '{', '['])
                 || after.starts_with(" {")
                 || after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_uppercase))
                 || before.ends_with('<')

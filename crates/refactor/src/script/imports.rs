@@ -69,7 +69,7 @@ impl<'a> Script<'a> {
                     "identifier" => (Imported::Default, name),
                     _ => continue,
                 };
-                let (module, is_type) = (module.unwrap_or(name).to_owned(), is_type || has_token(item, "type"));
+                let (module, is_type) = (module.unwrap_or(name).replace(". ", "."), is_type || has_token(item, "type"));
                 all.push(Import { statement, item, module, what, local, is_type });
             }
         }
@@ -151,17 +151,25 @@ pub struct Importer<'a> {
     /// By module and whether they are only types.
     names: BTreeMap<(String, bool), Vec<String>>,
     whole: Vec<(String, bool)>,
+    may_be_relative: bool,
 }
 
 impl<'a> Importer<'a> {
     pub fn new(view: &'a View, path: &'a str, model: &'a Script<'a>) -> Self {
-        Self { view, path, model, names: BTreeMap::new(), whole: Vec::new() }
+        Self { view, path, model, names: BTreeMap::new(), whole: Vec::new(), may_be_relative: true }
     }
 
     /// Imports a name from a file of the project.
     pub fn add(&mut self, file: &str, name: &str, local: &str, is_type: bool) -> Result<()> {
         self.add_name(self.specifier(file)?, name, local, is_type);
         Ok(())
+    }
+
+    /// Imports from a file of the project what another import took from elsewhere.
+    pub fn redirect(&mut self, import: &Import<'_>, file: &str, name: &str) -> Result<()> {
+        // A file that is also run as a script may have both kinds, each for one way of running it.
+        self.may_be_relative = import.module.starts_with('.');
+        self.add(file, name, import.local, import.is_type && !self.model.is_python)
     }
 
     /// Loads a JavaScript file of the project for what it does.
@@ -227,7 +235,10 @@ impl<'a> Importer<'a> {
         if self.model.is_python {
             let stem = stem.strip_suffix("/__init__").unwrap_or(stem);
             let top = self.top_package(file);
-            let is_relative = relatives.peek().is_some() && top.is_some() && top == self.top_package(self.path);
+            let is_relative = self.may_be_relative
+                && relatives.peek().is_some()
+                && top.is_some()
+                && top == self.top_package(self.path);
             return if is_relative { Ok(self.dotted(stem)) } else { self.absolute(stem, top.unwrap_or(file)) };
         }
         let example = relatives.next().map(str::to_owned).or_else(|| self.nearest_relative_import());
