@@ -393,3 +393,12 @@ fn what_a_base_class_leaves_to_its_subclasses_is_renamed_in_all() {
         "test_a.py:3",
     );
 }
+
+#[test]
+fn a_trait_that_a_file_does_not_use_takes_none_of_its_calls() {
+    let own = "trait T { fn @(&self); }\nimpl T for str { fn @(&self) {} }\n";
+    let user = ("src/b.rs", "fn f(it: &str) { it.run() }\nmod tests { use super::*; }\n");
+    let files = [("src/lib.rs", "mod a;\nmod b;\n"), ("src/a.rs", &own.replace('@', "run")), user];
+    assert_refuses(&files, "rename T.run go", "src/b.rs:1");
+    assert_refuses(&[("src/lib.rs", "fn run() { struct A; check(\"{a::run::A}\") }\n")], "rename run go", "a string");
+}

@@ -394,3 +394,11 @@ fn each_import_stays_relative_or_absolute() {
     let before = [("p/__init__.py", ""), ("p/a.py", "def f(): pass\n"), ("p/c.py", &user("a"))];
     assert_gives(&before, "move f p/b.py", &[("p/c.py", &user("b"))]);
 }
+
+#[test]
+fn a_generated_file_is_left_to_its_generator() {
+    let files = [("a.py", "\"\"\"Generated using ./make.\"\"\"\ndef f():\n    return 1\nf()\n")];
+    for command in ["move f b.py", "inline f", "extract a.py 3 3 part", "rename f g"] {
+        assert_refuses(&files, command, "is generated");
+    }
+}

@@ -25,6 +25,13 @@ pub fn define(w: &mut Walker<'_>, kind: NodeKind, name: Node<'_>, node: Node<'_>
     decl
 }
 
+/// A glob takes a module's private items only into the modules inside it.
+fn bind(w: &mut Walker<'_>, decl: DeclId, node: Node<'_>, space: Space) {
+    let is_private = w.scope_kind() == DeclKind::Module && node.child("visibility_modifier").is_none();
+    let (name, value) = (w.decl(decl).name, w.add(Expr::Decl(decl)));
+    w.bind(name, value, space, if is_private { BindingFlags::PRIVATE } else { BindingFlags::empty() });
+}
+
 fn alias_self(w: &mut Walker<'_>) {
     let this = w.this();
     let own = w.unary(Expr::TypeOf, this);
@@ -38,7 +45,7 @@ pub fn function(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let is_async = node.child("function_modifiers").is_some_and(|modifiers| modifiers.has("async"));
     w.mark(decl, SymbolFlags::ASYNC, is_async);
     w.mark(decl, SymbolFlags::ABSTRACT, is_member && node.field("body").is_none());
-    w.bind_decl(decl, Space::FUNCTION);
+    bind(w, decl, node, Space::FUNCTION);
     w.within(decl, |w| {
         types::generics(w, node);
         for parameter in node.items("parameters").filter(|parameter| !parameter.is("attribute_item")) {
@@ -79,7 +86,7 @@ pub fn record(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     };
     let (decl, body) = (define(w, kind, name, node), node.field("body"));
     let is_tuple = body.is_some_and(|body| body.is("ordered_field_declaration_list"));
-    w.bind_decl(decl, if is_tuple || body.is_none() { Space::ANY } else { Space::TYPE });
+    bind(w, decl, node, if is_tuple || body.is_none() { Space::ANY } else { Space::TYPE });
     w.within(decl, |w| {
         alias_self(w);
         types::generics(w, node);
@@ -148,7 +155,7 @@ pub fn interface(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
     let decl = define(w, NodeKind::Trait, name, node);
     w.flag(decl, DeclFlags::INTERFACE);
-    w.bind_decl(decl, Space::TYPE);
+    bind(w, decl, node, Space::TYPE);
     w.within(decl, |w| {
         alias_self(w);
         types::generics(w, node);
@@ -215,7 +222,7 @@ fn implemented(w: &mut Walker<'_>, block: Node<'_>, interface: Node<'_>, owner: 
 pub fn alias(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
     let decl = define(w, NodeKind::TypeAlias, name, node);
-    w.bind_decl(decl, Space::TYPE);
+    bind(w, decl, node, Space::TYPE);
     w.within(decl, |w| {
         types::generics(w, node);
         let target = w.lower_type(node.field("type"));
@@ -232,7 +239,7 @@ pub fn alias(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
 pub fn constant(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
     let decl = define(w, if node.is("const_item") { NodeKind::Constant } else { NodeKind::Variable }, name, node);
-    w.bind_decl(decl, Space::VALUE);
+    bind(w, decl, node, Space::VALUE);
     w.within(decl, |w| {
         let declared = w.lower_type(node.field("type"));
         // Only a macro can give a static of a module its value later, and then it wraps the type too.

@@ -42,6 +42,7 @@ const DIRECTIVES: [&str; 5] = ["@ts-expect-error", "@ts-ignore", "-next-line", "
 pub fn extract(view: &View, file: FileId, lines: RangeInclusive<u32>, name: &str) -> Result<Change> {
     let document = script::open(view, file)?;
     let script = Script::new(&document)?;
+    script.check_handwritten()?;
     check_name(view, file, name)?;
     if let Some(taken) = script.uses.iter().find(|it| it.name == name) {
         refuse!("`{name}` is used already, at {}", document.location(taken.node.start_byte()));

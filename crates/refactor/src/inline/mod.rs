@@ -75,6 +75,7 @@ pub fn inline(view: &View, root: Option<&Path>, id: NodeId, keep: bool) -> Resul
     if users.iter().all(|it| it.sites.calls.is_empty()) {
         refuse!("nothing is known to call {}", located(view, id));
     }
+    script.check_handwritten()?;
     function.check(view)?;
 
     let mut draft = Draft::default();

@@ -78,6 +78,7 @@ pub fn relocate(view: &View, root: Option<&Path>, id: NodeId, path: &str) -> Res
         refuse!("only files with `import` and `export` can be mended, not CommonJS modules or scripts");
     }
     script::check_target(view, &source, path)?;
+    target.iter().chain([&source]).try_for_each(Script::check_handwritten)?;
 
     let lines = source.lines_defining(name, statement)?;
     let is_taken = |name: &str| target.iter().flat_map(|it| &it.uses).any(|it| it.name == name);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegraph_facts::{NodeKind, SymbolFlags};
+use codegraph_facts::{FileFlags, NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, ancestors};
 use codegraph_query::paths;
@@ -44,6 +44,7 @@ impl Group<'_> {
                 .collect())
         };
         Ok(match (self.family, holder) {
+            _ if view.file(node.file).flags.contains(FileFlags::GENERATED) => Some("its file is generated"),
             _ if self.is_defined_elsewhere(id)? => Some("it only declares what is defined outside the project"),
             _ if self.may_be_composed(id)? => {
                 Some("the program may put its name together, or build another name from it")

@@ -210,7 +210,10 @@ impl Audit<'_> {
         let group = self.group;
         let (before, after) = (&document.text[..at], &document.text[at + group.name.len()..]);
         let receiver = before.strip_suffix('.').filter(|it| it.ends_with(|c| is_word_char(c) || ")]}".contains(c)));
-        if group.family == "go" {
+        if group.family == "rust" {
+            // As in the name of a type that a function defines.
+            return before.ends_with("::") && after.starts_with("::");
+        } else if group.family == "go" {
             // Templates and interpreters reach what is exported by reflection.
             let is_in_template = before.ends_with('.') && before.rfind("{{") > before.rfind("}}");
             let is_run = self.look_ups.is_searched && (receiver.is_some() || after.starts_with('('));

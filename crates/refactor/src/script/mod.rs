@@ -19,7 +19,7 @@ mod variables;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use codegraph_facts::FileId;
+use codegraph_facts::{FileFlags, FileId};
 use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, ancestors, children, descendants};
 use codegraph_tools::text::located;
@@ -103,6 +103,14 @@ impl<'a> Script<'a> {
     pub fn is_shadowed(&self, name: &str, at: Node<'_>) -> bool {
         let scopes = self.uses.iter().filter(|it| it.name == name).filter_map(|it| it.scope);
         scopes.filter(|&scope| scope != self.root).any(|scope| ancestors(at).any(|node| node == scope))
+    }
+
+    /// Refuses to reshape a file that a tool writes.
+    pub fn check_handwritten(&self) -> Result<()> {
+        if self.document.file.flags.contains(FileFlags::GENERATED) {
+            refuse!("{} is generated; change what it is made from", self.path());
+        }
+        Ok(())
     }
 
     /// The statement at the top level that defines a symbol, and the node that has its name.

@@ -110,7 +110,11 @@ impl<'a> Evaluator<'a> {
                     Value::Module(module) if module == scope || !seen.insert(module) => None,
                     Value::Module(module) => {
                         modules.extend(self.bindings(module, Name::new("")).next().map(|_| module));
-                        self.offered(module, name, space)
+                        let found = self.offered(module, name, space);
+                        let is_hidden = found.is_some() && self.is_hidden_from(scope, module, name);
+                        // `#[path]` can put a module inside another wherever its file is.
+                        fallback = fallback.or(found.filter(|_| is_hidden && self.in_library(name, space).is_none()));
+                        found.filter(|_| !is_hidden)
                     }
                     Value::Package(package) => self.package_member_for(scope.file, package, name, space),
                     Value::Foreign(_) | Value::Opaque(..) => {
@@ -132,6 +136,15 @@ impl<'a> Evaluator<'a> {
             }
         }
         fallback
+    }
+
+    /// Whether a Rust module keeps a name to itself and the modules inside it, and a scope seems to be none of these.
+    fn is_hidden_from(&mut self, scope: Def<'a>, module: Def<'a>, name: Name<'a>) -> bool {
+        let stem = module.file.path.trim_end_matches(".rs");
+        let folder = ["mod", "lib", "main"].iter().find_map(|it| stem.strip_suffix(it)).unwrap_or(stem);
+        self.rules.traits
+            && !scope.file.path.starts_with(folder)
+            && self.bindings(module, name).all(|binding| binding.flags.contains(BindingFlags::PRIVATE))
     }
 
     /// The values of a scope's globs: those for itself alone, and those that it passes on.

@@ -4,7 +4,9 @@ mod hierarchy;
 mod interfaces;
 mod wires;
 
-use codegraph_facts::{Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, NodeKind, Reference, SymbolRef};
+use codegraph_facts::{
+    Binding, Confidence, DeclFlags, DeclKind, EdgeKind, Expr, FileId, Name, NodeKind, Reference, SymbolRef,
+};
 use smallvec::SmallVec;
 
 use crate::eval::{Evaluator, Invoked};
@@ -59,7 +61,11 @@ impl<'a> Evaluator<'a> {
         };
         match expr {
             call @ (Expr::Call(callee, _) | Expr::Construct(callee, _)) if is_call => {
-                let generic = if let Expr::Apply(generic, _) = file.facts.expr(callee) { generic } else { callee };
+                // In Go, `table[row][column]` looks like two lists of type arguments.
+                let mut generic = callee;
+                while let Expr::Apply(inner, _) = file.facts.expr(generic) {
+                    generic = inner;
+                }
                 let named = self.meaning(file, generic);
                 outcome.inferred = self.memo.is_inferred();
                 self.settle_call(file, call, named, &mut outcome);
@@ -171,9 +177,11 @@ impl<'a> Evaluator<'a> {
         let Some(owner) = owner.filter(|owner| !std::ptr::eq(owner.file, file)) else { return false };
         let [Value::Instance(interface, _)] = self.values(owner.file, owner.decl().bases)[..] else { return false };
         let facts = &file.facts;
+        // As the `use super::*` of a file's tests is, which brings nothing new.
+        let is_of_own_file = |glob: &Binding| matches!(facts.expr(glob.value), Expr::Decl(_));
         interface.in_project()
             && matches!(self.value(owner.file, owner.decl().value), Value::Opaque(..))
-            && facts.decl_ids().all(|scope| facts.bindings_named(scope, Name::new("")).next().is_none())
+            && facts.decl_ids().all(|scope| facts.bindings_named(scope, Name::new("")).all(is_of_own_file))
             && facts.references().iter().all(|reference| facts.text(reference.name) != interface.name())
     }
 
