@@ -64,6 +64,7 @@ fn a_value_that_takes_the_place_of_the_first_is_listed() {
         "class P:\n    def __init__(self): self.it = A()\n    def f(self): self.it.run()\nP().it = B()",
         "all = [A()]\nall.append(B())\nfor it in all: it.run()",
         "{1: A()}.get(2, B()).run()",
+        "all={1:A}\ndef add(key,it): all[key]=it\nadd(2,B)\nall[2]().run()",
     ] {
         assert_listed(source);
     }
@@ -72,4 +73,11 @@ fn a_value_that_takes_the_place_of_the_first_is_listed() {
 #[test]
 fn a_type_that_lacks_the_member_says_nothing() {
     assert_renames("A.run", &[("a.py", &format!("{ALONE}def f(x: object): x.@()\nf(A())\n"))]);
+}
+
+#[test]
+fn a_class_that_a_method_names_from_its_own_class_is_followed() {
+    let source =
+        "class C:\n    class A:\n        def @(self): pass\n    def f(self) -> A: return self.A()\nC().f().@()\n";
+    assert_renames("A.run", &[("a.py", source)]);
 }

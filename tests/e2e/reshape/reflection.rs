@@ -402,3 +402,21 @@ fn a_trait_that_a_file_does_not_use_takes_none_of_its_calls() {
     assert_refuses(&files, "rename T.run go", "src/b.rs:1");
     assert_refuses(&[("src/lib.rs", "fn run() { struct A; check(\"{a::run::A}\") }\n")], "rename run go", "a string");
 }
+
+#[test]
+fn a_member_of_an_unknown_value_may_be_that_of_a_module_that_is_handed_on() {
+    let (a, b) = (("a.py", "def run(): pass\n"), ("b.py", "def run(): pass\n"));
+    let user = "import a, b\nregister(a)\ndef f(rule): rule.run()\n";
+    assert_refuses(&[a, b, ("c.py", user)], "rename run go --file a.py", "c.py:3");
+    assert_gives(&[a, b, ("c.py", user)], "rename run go --file b.py", &[("c.py", user)]);
+}
+
+#[test]
+fn a_name_that_a_format_takes_from_the_module_or_a_twin_class_has_is_listed() {
+    let files = [("a.py", "digit = 1\nnumber = '%(digit)s+' % locals()\n")];
+    assert_refuses(&files, "rename digit figure", "looks names up");
+    assert_refuses(&files, "move number b.py", "by their names");
+    let twins =
+        "if TYPE_CHECKING:\n    class A(NamedTuple):\n        run: int\nelse:\n    A = namedtuple('A', 'run')\n";
+    assert_refuses(&[("a.py", twins)], "rename A.run go", "stands in for another");
+}

@@ -402,3 +402,9 @@ fn a_generated_file_is_left_to_its_generator() {
         assert_refuses(&files, command, "is generated");
     }
 }
+
+#[test]
+fn an_import_inside_a_function_does_not_come_before_its_name_is_there() {
+    let source = "def f(n):\n    if n: return Later\nf(0)\nclass Later: pass\nLater()\n";
+    assert_refuses(&[("a.py", source), ("c.py", "import a\n")], "move f b.py", "would need `Later`");
+}

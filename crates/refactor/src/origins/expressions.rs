@@ -9,9 +9,14 @@ use super::{BUILT_IN, Origin, Origins, Place, Question};
 use crate::script::{has_token, is_function};
 use crate::words::is_in;
 
-/// Standard functions that give something of their own, or of their arguments, and nothing that is put in later.
-const PLAIN: &str = "open str bytes int float bool len repr range list tuple set frozenset dict sorted reversed enumerate \
-    zip iter next min max filter map type copy deepcopy partial chain islice StringIO BytesIO compile Path";
+/// Standard functions that can give anything, or something that holds anything later. The others give something of
+/// their own or of their arguments.
+const OPEN_CALLS: &str = "getattr attrgetter load loads import_module __import__ eval globals locals vars getmembers \
+    defaultdict deque Queue ContextVar SimpleNamespace Namespace parse_args Mock MagicMock patch object create_autospec \
+    new_class namedtuple make_dataclass WeakKeyDictionary WeakValueDictionary entry_points";
+
+/// What leads from a class or an object to classes that are related to it.
+const RELATIVES: &str = "__class__ __mro__ mro __bases__ __subclasses__";
 
 /// The methods of standard containers that give some of their contents.
 const TAKERS: &str = "get pop popleft popitem setdefault keys values items copy get_nowait union";
@@ -94,7 +99,7 @@ impl<'a> Origins<'a> {
         }
         for origin in self.read(place.field("object")?) {
             match origin {
-                Origin::Class(class) if name != "__class__" => self.solver.include(Question::Member(class, name)),
+                Origin::Class(class) if !is_in(RELATIVES, name) => self.solver.include(Question::Member(class, name)),
                 Origin::Function(_) => self.solver.add(Origin::Unknown),
                 _ => self.solver.add(origin),
             }
@@ -103,14 +108,19 @@ impl<'a> Origins<'a> {
     }
 
     fn call(&mut self, place: Place<'a>) -> Option<()> {
-        for origin in self.read(place.field("function")?) {
+        let callee = place.field("function")?;
+        let variable = self.file(place.file)?.script.uses_in(callee.node.byte_range()).first().copied();
+        // A container does not count as called when something that is taken from it is.
+        let is_taken = callee.node.kind() == "subscript"
+            || variable.is_some_and(|it| it.node == callee.node && it.scope.is_some());
+        for origin in self.read(callee) {
             match origin {
                 Origin::Class(class) => {
                     self.solver.add(origin);
                     self.solver.include(Question::SpecialResult(class, "__call__"));
                 }
                 Origin::Function(function) => self.solver.include(Question::Result(function)),
-                Origin::Standard(_) => {
+                Origin::Standard(_) if origin != BUILT_IN || !is_taken => {
                     let outcome = self.standard_call(place, origin);
                     self.or_unknown(outcome);
                 }
@@ -137,7 +147,7 @@ impl<'a> Origins<'a> {
                 {
                     self.solver.include(Question::Contents(call.to(argument)));
                 }
-                (container.is_some() || is_in(PLAIN, name) && !arguments.is_empty()).then_some(())
+                (container.is_some() || !is_in(OPEN_CALLS, name) && !arguments.is_empty()).then_some(())
             }
         }
     }

@@ -153,7 +153,7 @@ impl<'a> Origins<'a> {
             self.solver.include(Question::Result(fixture));
         }
         if nearest.is_none() {
-            self.solver.add(Origin::Library);
+            self.solver.add(if name == "tmp_path" { Origin::Standard("pathlib") } else { Origin::Library });
         }
     }
 }

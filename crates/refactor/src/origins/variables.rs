@@ -159,7 +159,5 @@ impl<'a> Origins<'a> {
 /// Whether the text after a name may assign to it or fill it.
 pub fn may_store(rest: &str) -> bool {
     let line = rest.lines().next().unwrap_or_default();
-    line.contains("= ") && !line.starts_with('(')
-        || line.starts_with('=')
-        || line.split(['.', '(']).skip(1).any(|it| is_in(FILLERS, it))
+    line.contains('=') && !line.starts_with('(') || line.split(['.', '(']).skip(1).any(|it| is_in(FILLERS, it))
 }

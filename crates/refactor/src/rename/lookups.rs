@@ -6,6 +6,7 @@ use codegraph_facts::{EdgeKind, FileId, SymbolId};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mentions, ancestors, is_word_char};
 use codegraph_query::lookup::is_package_level;
+use codegraph_query::paths;
 use codegraph_query::relations::{is_data, owner};
 use codegraph_query::role::family;
 use tree_sitter::Node;
@@ -23,6 +24,8 @@ use crate::words::is_in;
 pub struct LookUps {
     /// Some code selects by a name that is worked out.
     pub is_searched: bool,
+    /// The symbol's module is used as a value, as a plugin is.
+    pub is_handed_on: bool,
     /// The places where the name matters without being written, each as a line to show.
     pub places: BTreeSet<String>,
 }
@@ -105,7 +108,21 @@ impl LookUps {
                 is_computed && (group.family != "python" || before.ends_with("attr("))
                     || ["dir(", "vars(", "getmembers("].iter().any(|it| before.ends_with(it)) && after.starts_with(')')
             };
+            let is_value = |at: usize| {
+                let node = document
+                    .word_at(at)
+                    .and_then(|it| document.node_at(it))
+                    .filter(|it| it.kind().contains("identifier"));
+                node.is_some_and(|it| {
+                    !document.text[it.end_byte()..].starts_with('.')
+                        && ancestors(it).all(|it| !it.kind().contains("import"))
+                })
+            };
             let line = &document.text[document.line(edge.line)];
+            let alias = line.split_once(" as ").and_then(|it| it.1.split(|c| !is_word_char(c)).next());
+            let own = (group.family == "python").then(|| paths::module_name(view.path(view.node(module).file)));
+            let local = alias.filter(|_| own.is_some() || line.contains('*')).or(own).filter(|it| !it.is_empty());
+            self.is_handed_on |= local.is_some_and(|it| document.places_of(it).any(is_value));
             let is_whole = group.family == "python" || line.contains('*') || !line.contains('{');
             let mut names = line.split(|c| !is_word_char(c)).filter(|it| is_whole && !it.is_empty());
             if let Some(at) = names.find_map(|name| document.places_of(name).find(|&at| is_searched(at, name))) {

@@ -2,6 +2,7 @@
 
 use codegraph_index::NodeId;
 use codegraph_navigate::Document;
+use codegraph_query::relations::owner;
 
 use super::group::Group;
 use super::names::is_stand_in;
@@ -45,11 +46,14 @@ impl Group<'_> {
         receiver.alternatives.iter().any(is_foreign)
     }
 
-    /// Whether it is known only as standard types that lack the member.
-    pub fn cannot_be_in(&self, receiver: &Receiver) -> bool {
+    /// Whether the index seems wrong to take it for foreign: it is known only as standard types that lack the member, or by a name that may be that of its class.
+    pub fn is_mistaken(&self, receiver: &Receiver) -> bool {
         let lacks_it =
             |name: &String| name == "object" || standard::has_member(self.family, name, self.name) == Some(false);
-        receiver.alternatives.iter().all(lacks_it)
+        let is_namesake = |&id: &NodeId| {
+            owner(self.view, id).is_some_and(|it| receiver.symbols.is_empty() && receiver.has(self.view.name(it)))
+        };
+        receiver.alternatives.iter().all(lacks_it) || self.family == "python" && self.ids.iter().any(is_namesake)
     }
 }
 

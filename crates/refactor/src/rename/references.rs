@@ -54,8 +54,7 @@ impl Audit<'_> {
         let follows_dot = document.text[..at].trim_end().ends_with('.')
             && node.is_some_and(|it| it.kind() == "identifier")
             && group.family == "rust";
-        // The index has taken the value for one that has no such member, so it must be something else.
-        let is_mistaken = || self.duck_receiver(document, at).is_some_and(|it| group.cannot_be_in(&it));
+        let is_mistaken = || self.duck_receiver(document, at).is_some_and(|it| group.is_mistaken(&it));
         let meaning =
             if mention.meaning == Meaning::External && is_mistaken() { &Meaning::Possible } else { &mention.meaning };
         match meaning {
@@ -180,12 +179,12 @@ impl Audit<'_> {
         let loads = ["import(", "require(", "import_module(", "sys.modules", "importorskip("]
             .iter()
             .any(|it| document.text.contains(it));
-        let is_rare = self.is_unique || is_distinctive(self.group.name);
+        let is_likely = self.is_unique || is_distinctive(self.group.name) || self.look_ups.is_handed_on;
         self.has_module_values()
             && !self.group.is_local()
             && match self.group.family {
-                "python" => is_rare || loads,
-                "javascript" => loads || is_rare && self.is_in_namespace(),
+                "python" => is_likely || loads,
+                "javascript" => loads || is_likely && self.is_in_namespace(),
                 _ => true,
             }
     }

@@ -90,7 +90,7 @@ impl Group<'_> {
                 Some("a descriptor may make another name from it")
             }
             ("python", Some(holder)) if self.is_fallback(holder)? => {
-                Some("its class stands in for one that is imported under the same name")
+                Some("its class stands in for another of the same name")
             }
             ("python", Some(_)) if node.kind == NodeKind::Field && self.reads_slots(id)? => {
                 Some("its file reads the names in `__slots__`")
@@ -123,9 +123,11 @@ impl Group<'_> {
         let document = Document::open(self.view, self.view.node(class).file)?;
         let name = self.view.name(class);
         // Most files can be told without parsing them.
-        let is_imported = |script: Script<'_>| script.imports().iter().any(|it| it.local == name);
+        let is_rebound = |script: Script<'_>| {
+            script.bindings(name).any(|it| it.node.parent().is_some_and(|it| it.kind() != "class_definition"))
+        };
         Ok(document.text.lines().any(|it| it.starts_with("try:") || it.starts_with("if "))
-            && Script::new(&document).is_ok_and(is_imported))
+            && Script::new(&document).is_ok_and(is_rebound))
     }
 
     /// As in `declare global`, an `extern` block, or a prototype of a library's function.

@@ -30,7 +30,11 @@ pub fn check_loading(view: &View, change: &Change, home: &str) -> Result<()> {
         };
         let faults = Rehearsal::faults(&after, &new, first, follows_calls);
         let known = if faults.is_empty() { continue } else { Rehearsal::faults(view, &old, earlier.id, follows_calls) };
-        match faults.into_iter().find(|(name, _)| !known.contains_key(name)) {
+        // A function may never have come to its use of a name, but it does come to the import at its start.
+        let is_known = |name: &str, [user, owner]: [FileId; 2]| {
+            known.get(name).is_some_and(|old| old[0] != old[1] || user == owner || !path.ends_with(".py"))
+        };
+        match faults.into_iter().find(|&(name, files)| !is_known(name, files)) {
             Some((name, [user, owner])) if user == owner => {
                 refuse!("{} would use `{name}` before it defines it", after.path(user))
             }

@@ -75,9 +75,13 @@ impl<'a> Script<'a> {
 
 /// Whether some use of `globals()` in Python code can care for a name.
 pub fn may_be_in_globals(code: &str, name: &str) -> bool {
-    code.split("globals()").skip(1).any(|rest| {
-        let key = ["[f\"", "[f'", "[\"", "['"].iter().find_map(|opening| rest.strip_prefix(opening));
-        let start = key.and_then(|key| key.split(|c| !is_word_char(c)).next());
-        !rest.starts_with(".values()") && start.is_none_or(|start| name.starts_with(start))
-    })
+    // At the top level, `locals()` gives the same.
+    let is_filled_in =
+        code.contains("locals(") && [format!("%({name})"), format!("{{{name}}}")].iter().any(|it| code.contains(it));
+    is_filled_in
+        || code.split("globals()").skip(1).any(|rest| {
+            let key = ["[f\"", "[f'", "[\"", "['"].iter().find_map(|opening| rest.strip_prefix(opening));
+            let start = key.and_then(|key| key.split(|c| !is_word_char(c)).next());
+            !rest.starts_with(".values()") && start.is_none_or(|start| name.starts_with(start))
+        })
 }

@@ -180,7 +180,10 @@ impl<'a> Evaluator<'a> {
         // As the `use super::*` of a file's tests is, which brings nothing new.
         let is_of_own_file = |glob: &Binding| matches!(facts.expr(glob.value), Expr::Decl(_));
         interface.in_project()
-            && matches!(self.value(owner.file, owner.decl().value), Value::Opaque(..))
+            && match self.value(owner.file, owner.decl().value) {
+                Value::Instance(extended, _) => !extended.in_project(),
+                other => matches!(other, Value::Opaque(..)),
+            }
             && facts.decl_ids().all(|scope| facts.bindings_named(scope, Name::new("")).all(is_of_own_file))
             && facts.references().iter().all(|reference| facts.text(reference.name) != interface.name())
     }
