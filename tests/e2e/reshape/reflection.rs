@@ -316,6 +316,11 @@ fn names_in_other_disguises_are_listed() {
         "rename OldTill Box",
         "test_a.py:1",
     );
+    let loaded = [
+        ("a.ts", "export const run = 1\n"),
+        ("b.mjs", "import { make } from 'x'\nconst { run } = await make().import('./a')\n"),
+    ];
+    assert_refuses(&loaded, "rename run go --file a.ts", "b.mjs:2");
     let descriptor = "Object.defineProperty(f, 'name', { get: () => 1 })\n";
     assert_refuses(&[("a.ts", descriptor)], "rename get read", "outside the project");
     let go = "package a\ntype A struct{}\nfunc (A) Run() {}\n";

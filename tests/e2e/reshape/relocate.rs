@@ -407,4 +407,17 @@ fn a_generated_file_is_left_to_its_generator() {
 fn an_import_inside_a_function_does_not_come_before_its_name_is_there() {
     let source = "def f(n):\n    if n: return Later\nf(0)\nclass Later: pass\nLater()\n";
     assert_refuses(&[("a.py", source), ("c.py", "import a\n")], "move f b.py", "would need `Later`");
+    let hook = "class A:\n    def __init_subclass__(cls): pass\n    def f(n):\n        if n: return Later\nA.f(0)\nclass Later: pass\nLater()\n";
+    assert_refuses(
+        &[("p/a.py", hook), ("p/__init__.py", "from .a import A\nfrom .a import Later\n")],
+        "move A p/b.py",
+        "would need `Later`",
+    );
+}
+
+#[test]
+fn a_package_keeps_what_it_offers() {
+    let files = [("package.json", "{}"), ("src/index.ts", "export function f() {}\n")];
+    assert_gives(&files, "move f src/b.ts", &[("src/index.ts", "export { f } from \"./b\"\n")]);
+    assert_gives(&[("p/__init__.py", "def f(): pass\n")], "move f p/b.py", &[("p/__init__.py", "from p.b import f\n")]);
 }

@@ -7,6 +7,7 @@ use codegraph_query::paths;
 
 use super::{Move, Way};
 use crate::change::Draft;
+use crate::packages::Packages;
 use crate::script::{self, Import, Imported, Importer, Needs, Script, loads};
 
 use crate::{Result, refuse};
@@ -15,8 +16,10 @@ impl Move<'_> {
     /// Mends the imports that name the symbol in its old file. Tells whether something else reaches it there.
     pub(super) fn redirect_users(&self, users: &[Document<'_>], needs: &Needs<'_>, draft: &mut Draft) -> Result<bool> {
         let (view, home) = (self.view, self.source.document.file.id);
-        let mut is_passed_on =
-            self.is_entry_point || script::lister_of(view, home)?.is_some() || self.is_exported_whole()?;
+        let mut is_passed_on = self.is_entry_point
+            || self.is_public()
+            || script::lister_of(view, home)?.is_some()
+            || self.is_exported_whole()?;
         let is_loaded_anyway = needs.names.iter().any(|(name, it)| it.imports.is_empty() && !needs.is_type_only(name));
         let must_stay_loaded = !is_loaded_anyway && self.leaves_actions();
         for document in users.iter().filter(|it| it.file.id != home) {
@@ -62,6 +65,20 @@ impl Move<'_> {
             }
         }
         Ok(is_passed_on)
+    }
+
+    /// Whether the old file is the face of a package, where users outside the project look for it.
+    fn is_public(&self) -> bool {
+        let path = self.source.path();
+        match paths::file_name(path).split('.').next() {
+            Some("__init__") => !self.name.starts_with('_'),
+            Some("index") => {
+                let package = Packages::of(self.view).manifest_of(path).map(|it| paths::folder(self.view.path(it)));
+                let folder = paths::folder(path);
+                package.is_some_and(|it| [folder, paths::folder(folder)].contains(&it))
+            }
+            _ => false,
+        }
     }
 
     /// Whether a file takes all that the old one has, with `*`.

@@ -121,6 +121,9 @@ impl<'a> Audit<'a> {
                     );
                     Some(Verdict::Rename)
                 }
+                _ if node.is_some_and(|it| self.is_taken_from_loader(document, mentions, it)) => {
+                    Some(Verdict::Doubt("a library may load it from its module"))
+                }
                 // A call of a variable that holds a member is recorded as one of that member.
                 _ if node.is_some_and(|it| self.is_held(document, it)) => {
                     unexplained.push(at);

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
-use codegraph_navigate::{Document, Meaning, Mention, Mentions};
+use codegraph_navigate::{Document, Meaning, Mention, Mentions, ancestors, descendants};
+use codegraph_query::paths;
 use codegraph_query::relations::{owner, subtypes};
 use codegraph_tools::text::signature;
 use tree_sitter::Node;
@@ -172,6 +173,24 @@ impl Audit<'_> {
             (_, 0) => Some(Some(Verdict::Rename)),
             _ => Some(Some(MAY_BE_OTHER)),
         }
+    }
+
+    /// As in `const { name } = await loader.import("./till")`, where the index does not know what the call gives.
+    pub(super) fn is_taken_from_loader(&self, document: &Document<'_>, mentions: &Mentions, node: Node<'_>) -> bool {
+        let (group, view) = (self.group, self.group.view);
+        let is_key = node.kind().contains("property_identifier") && group.family == "javascript" && !group.is_member;
+        let module = paths::module_name(view.path(view.node(group.ids[0]).file));
+        let is_path = |it: &Node<'_>| {
+            it.kind() == "string_fragment"
+                && document.of(*it).starts_with('.')
+                && paths::module_name(document.of(*it)) == module
+        };
+        is_key
+            && mentions.get(&node.start_byte()).is_none_or(|it| it.targets().is_empty())
+            && ancestors(node)
+                .take(3)
+                .find_map(|it| it.child_by_field_name("value").or(it.child_by_field_name("object")))
+                .is_some_and(|it| descendants(it, |it| it.kind() != "object").iter().any(is_path))
     }
 
     /// Whether a member of an unknown value can be a name of a module.

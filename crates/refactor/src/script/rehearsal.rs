@@ -87,6 +87,7 @@ struct Rehearsal<'a> {
     follows_calls: bool,
     /// The names that each file has so far, once it has begun to load.
     bound: BTreeMap<FileId, BTreeSet<&'a str>>,
+    /// The code that the file which is being loaded has run.
     has_run: BTreeSet<&'a Name>,
     /// For each name that is missed, the file that needs it and the one that should have it.
     faults: BTreeMap<&'a str, [FileId; 2]>,
@@ -109,7 +110,9 @@ impl<'a> Rehearsal<'a> {
         for file in packages_of(self.view, file).into_iter().chain([file]) {
             if let Some(module) = self.modules.get(&file).filter(|_| !self.bound.contains_key(&file)) {
                 self.bound.insert(file, BTreeSet::new());
+                let outer = std::mem::take(&mut self.has_run);
                 self.play(file, &module.steps);
+                self.has_run = outer;
             }
         }
     }
