@@ -56,6 +56,8 @@ def main(checkout, prefix, kind, count, check, seed="1"):
     random.seed(int(seed))
     passes = lambda: subprocess.run(check, shell=True, check=False, capture_output=True).returncode == 0
     commit = lambda: run("git", "rev-parse", "HEAD").stdout.strip()
+    if not passes():
+        sys.exit("the check fails before any change")
     steps, refused, tried, nodes = [(commit(), "nothing")], 0, set(), symbols(prefix)
     for _ in range(200 * int(count)):
         done, node = len(steps) - 1 + refused, random.choice(nodes)
@@ -85,7 +87,7 @@ def main(checkout, prefix, kind, count, check, seed="1"):
         run("git", "reset", "--hard", steps[middle][0])
         good, bad = (middle, bad) if passes() else (good, middle)
     run("git", "reset", "--hard", steps[0][0])
-    verdict = "the check passes" if is_sound else f"BROKEN by {steps[bad][1]} ({steps[bad][0]}), unless the check fails anyway"
+    verdict = "the check passes" if is_sound else f"BROKEN by {steps[bad][1]} ({steps[bad][0]})"
     print(f"{kind}: {len(steps) - 1} applied, {refused} refused, {verdict}")
     sys.exit(not is_sound)
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use codegraph_facts::FileId;
+use codegraph_facts::{FileId, Symbol};
 use codegraph_index::{File, View};
 use codegraph_tools::Error;
 use tree_sitter::{Node, Tree};
@@ -42,6 +42,11 @@ impl<'v> Document<'v> {
 
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         self.line(self.position(offset).0)
+    }
+
+    /// The whole lines of one of its symbols.
+    pub fn lines_of(&self, symbol: Symbol) -> Range<usize> {
+        self.line(symbol.start_line).start..self.line(symbol.end_line).end
     }
 
     /// The line around an offset, as `path:line`.

@@ -36,6 +36,11 @@ pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The folders above a path, from the nearest to the root.
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| folder(it))).skip(1)
+}
+
 /// What a module is called: its file's name without extensions, or its folder's for `index.ts` and the like.
 pub fn module_name(path: &str) -> &str {
     match file_name(path).split('.').next().unwrap_or_default() {

@@ -21,8 +21,7 @@ impl<'v> Packages<'v> {
 
     /// The nearest one above a path.
     pub fn manifest_of(&self, path: &str) -> Option<FileId> {
-        let mut folders = std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| paths::folder(it)));
-        folders.find_map(|it| self.manifests.get(it).copied())
+        paths::folders(path).find_map(|it| self.manifests.get(it).copied())
     }
 
     pub fn settings(&self, manifest: FileId) -> Value {
@@ -37,6 +36,18 @@ impl<'v> Packages<'v> {
         };
         let mut links = BTreeSet::new();
         for file in view.files() {
+            // It can load any file by a path that it works out.
+            let loads = |it: String| {
+                file.language.family() == "javascript"
+                    && ["import(", "require("]
+                        .iter()
+                        .any(|call| it.split(call).skip(1).any(|it| !it.trim_start().starts_with(['"', '\''])))
+            };
+            links.extend(
+                self.manifest_of(file.path)
+                    .filter(|&it| it != home && view.source(file.id).is_some_and(loads))
+                    .map(|it| [it, home]),
+            );
             let imports =
                 view.outgoing(view.node_id(file.id, SymbolId::FILE)).filter(|it| it.kind == EdgeKind::Imports);
             let targets = imports.filter_map(|it| self.manifest_of(view.path(view.node(it.target).file)));

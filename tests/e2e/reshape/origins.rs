@@ -40,6 +40,9 @@ fn a_lost_trail_is_listed() {
     for source in [
         "def f(x): x.run()",
         "def f(x): x.run()\nf(A())\nf(B())",
+        "@dataclass\nclass C:\n    it: object = A()\ndef f(x): x.run()\nf(C(B()).it)",
+        "class C:\n    def __init__(self): self.it = A()\ndef f(x): x.run()\nsetattr(C(), 'it', B())\nf(C().it)",
+        "class C(B):\n    def __add__(self, other): return A()\ndef f(x): x.run()\nf(C() + C())",
         "def f(x): x.run()\nf(B())\nlater(f)",
         "import plugins\ndef f(x): x.run()\nf(A())\nf(plugins.load())",
         "def fill(all): all.append(A())\ndef f(x): x[0].run()\nall = []\nall.append(B())\nfill(all)\nf(all)",

@@ -265,6 +265,7 @@ fn a_class_follows_into_the_call_that_its_repr_shows() {
         format!("class {name}:\n    def __repr__(self): return '{name}(1)'\nassert repr({name}()) == '{name}(1)'\n")
     };
     assert_gives(&[("a.py", &source("Till"))], "rename Till Safe", &[("a.py", &source("Safe"))]);
+    assert_refuses(&[("a.py", &format!("{}execute('Till(id)')\n", source("Till")))], "rename Till Safe", "a.py:4");
 }
 
 #[test]
@@ -292,6 +293,8 @@ fn the_tokens_of_a_rust_macro() {
     );
     let pattern = |name: &str| format!("enum E {{ {name}(u8) }}\nfn f(e: E) -> bool {{ matches!(e, E::{name}(_)) }}\n");
     assert_gives(&[("src/lib.rs", &pattern("On"))], "rename E.On Up", &[("src/lib.rs", &pattern("Up"))]);
+    let foreign = "enum Ordering { Less }\nmacro_rules! m { () => { std::cmp::Ordering::Less } }\n";
+    assert_refuses(&[("src/lib.rs", foreign)], "rename Ordering.Less Fewer", "src/lib.rs:2");
 }
 
 #[test]

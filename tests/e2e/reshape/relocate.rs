@@ -407,6 +407,8 @@ fn a_generated_file_is_left_to_its_generator() {
 fn an_import_inside_a_function_does_not_come_before_its_name_is_there() {
     let source = "def f(n):\n    if n: return Later\nf(0)\nclass Later: pass\nLater()\n";
     assert_refuses(&[("a.py", source), ("c.py", "import a\n")], "move f b.py", "would need `Later`");
+    let second = format!("def g(n):\n    if n: return Later\ng(0)\n{source}");
+    assert_refuses(&[("a.py", &second), ("c.py", "import a\n")], "move f b.py", "would need `Later`");
     let hook = "class A:\n    def __init_subclass__(cls): pass\n    def f(n):\n        if n: return Later\nA.f(0)\nclass Later: pass\nLater()\n";
     assert_refuses(
         &[("p/a.py", hook), ("p/__init__.py", "from .a import A\nfrom .a import Later\n")],
@@ -420,4 +422,15 @@ fn a_package_keeps_what_it_offers() {
     let files = [("package.json", "{}"), ("src/index.ts", "export function f() {}\n")];
     assert_gives(&files, "move f src/b.ts", &[("src/index.ts", "export { f } from \"./b\"\n")]);
     assert_gives(&[("p/__init__.py", "def f(): pass\n")], "move f p/b.py", &[("p/__init__.py", "from p.b import f\n")]);
+}
+
+#[test]
+fn an_import_of_json_keeps_its_attributes_and_sets_no_example() {
+    let data = "import data from './data.json' with { type: 'json' }\n";
+    let (rest, code) = ("import './c.ts'\nimport { c } from './c.ts'\n", "export const f = () => data\n");
+    let files = [("a.ts", &*format!("{data}{rest}{code}c(f)\n")), ("c.ts", "export const c = 1\n")];
+    let project = crate::harness::Project::new(&files);
+    project.run(&["move", "f", "b.ts", "--apply"]).ok();
+    assert_eq!(crate::refactor::read(&project, "b.ts"), format!("{data}\n{code}"));
+    crate::harness::assert_has(&crate::refactor::read(&project, "a.ts"), "import { f } from './b.ts'");
 }

@@ -537,3 +537,15 @@ fn a_variant_in_a_macros_pattern_is_no_variable() {
     project.run(&["rename", "E.On", "Lit", "--possible", "rename", "--apply"]).ok();
     assert_eq!(read(&project, "src/lib.rs"), source.replace("On", "Lit"));
 }
+
+#[test]
+fn rename_leaves_a_key_that_has_the_name_of_a_function_beside_it() {
+    let source =
+        |name: &str| format!("export function f() {{\n  let {name} = () => 1\n  use({{ run: () => {name}() }})\n}}\n");
+    let project = Project::new(&[("a.ts", &source("run"))]);
+    let export = project.run(&["export"]).ok();
+    let line = export.lines().find(|it| it.contains("\"id\":\"function:") && it.contains("f::run")).unwrap();
+    let node: serde_json::Value = serde_json::from_str(line).unwrap();
+    project.run(&["rename", node["id"].as_str().unwrap(), "go", "--apply"]).ok();
+    assert_eq!(read(&project, "a.ts"), source("go"));
+}

@@ -1,7 +1,7 @@
 //! What TypeScript knows by the order of statements, and a function's border would hide from it.
 
 use codegraph_index::View;
-use codegraph_navigate::{ancestors, children, descendants};
+use codegraph_navigate::{ancestors, children, descendants, mentions};
 use codegraph_tools::text::signature;
 use tree_sitter::Node;
 
@@ -216,14 +216,14 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
-    /// Refuses lines that end in a call of a function that never returns, since a new one would not say so.
+    /// Refuses lines that call a function that never returns, since a new one around it would not say so.
     pub fn check_endings(&self, view: &View) -> Result<()> {
+        let known = mentions(view, self.script.document);
         let calls = self.own_nodes.iter().filter(|it| self.script.is_typed && it.kind() == "expression_statement");
         for callee in calls.filter_map(|it| it.named_child(0)?.child_by_field_name("function")) {
-            let path = self.script.of(callee);
-            let namesakes = view.named(path.rsplit('.').next().unwrap_or(path));
-            if path == "process.exit"
-                || namesakes.iter().any(|&it| signature(view, it, usize::MAX).ends_with(": never"))
+            let called = known.range(callee.byte_range()).next_back().map_or(&[][..], |it| it.1.targets());
+            if self.script.of(callee) == "process.exit"
+                || called.iter().any(|&it| signature(view, it, usize::MAX).ends_with(": never"))
             {
                 refuse!("the checker knows that the call at {} never returns", self.at(callee));
             }

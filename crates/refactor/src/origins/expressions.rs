@@ -49,12 +49,13 @@ impl<'a> Origins<'a> {
             "assignment" => self.include_field(place, "right")?,
             "conditional_expression" => self.include(place, parts.into_iter().step_by(2)),
             "list_splat" | "dictionary_splat" => self.solver.include(Question::Contents(place.to(*parts.first()?))),
-            "parenthesized_expression"
-            | "await"
-            | "boolean_operator"
-            | "binary_operator"
-            | "unary_operator"
-            | "pair" => self.include(place, parts),
+            "parenthesized_expression" | "await" | "boolean_operator" | "pair" => self.include(place, parts),
+            "binary_operator" | "unary_operator" => {
+                self.include(place, parts.iter().copied());
+                // A class's own operator may give anything.
+                let mut operands = parts.into_iter().flat_map(|it| self.read(place.to(it)));
+                operands.all(|it| !matches!(it, Origin::Class(_))).then_some(())?;
+            }
             "list" | "dictionary" | "set" | "tuple" | "expression_list" => {
                 self.solver.add(BUILT_IN);
                 // An empty one is there to be filled, perhaps under another name.

@@ -1,6 +1,6 @@
 //! What the members of a class hold.
 
-use codegraph_index::NodeId;
+use codegraph_index::{Edge, NodeId};
 use codegraph_navigate::{Meaning, children};
 use codegraph_query::relations::{is_data, owner};
 
@@ -22,6 +22,9 @@ impl<'a> Origins<'a> {
         if name.ends_with("__") {
             return Some(());
         }
+        if definitions.iter().any(|&id| self.is_set_unseen(id)) {
+            self.solver.add(Origin::Unknown);
+        }
         for attribute in self.attributes_named(name, may_store) {
             let (file, key) = (self.file(attribute.file)?, attribute.field("attribute")?);
             let is_meant = match file.mentions.get(&key.node.start_byte()).map(|it| &it.meaning) {
@@ -39,6 +42,18 @@ impl<'a> Origins<'a> {
             self.solver.include(Question::Inherited(class));
         }
         (!definitions.is_empty() || !view.named("__getattr__").iter().any(is_ours)).then_some(())
+    }
+
+    /// Whether a field may be set by `setattr`, or by a constructor that is made from its class's body.
+    fn is_set_unseen(&mut self, field: NodeId) -> bool {
+        let (view, statement) = (self.view, self.name_of(field).and_then(Place::parent));
+        let is_made = statement.and_then(|it| it.field("type")).is_some_and(|it| self.annotation(Some(it)).is_none());
+        let is_set = |edge: Edge| {
+            let Some(document) = self.documents.get(&edge.file) else { return false };
+            let before = &document.text[document.line(edge.line).start..document.offset(edge.line, edge.column)];
+            before.ends_with(['"', '\'']) && ["setattr", "patch"].iter().any(|it| before.contains(it))
+        };
+        is_data(view.node(field).kind) && (is_made || view.incoming(field).any(is_set))
     }
 
     /// As by `settings.name = value` in another file.

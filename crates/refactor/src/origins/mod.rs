@@ -2,7 +2,7 @@
 //!
 //! The index resolves each file by itself, so it never learns a parameter from the calls. This goes backwards from one
 //! expression through the whole project. It does not tell a container from its contents or a class from its objects,
-//! so it finds too much rather than too little, and says where it has lost the trail.
+//! and says where it has lost the trail. It misses what is put into a container under another name.
 
 mod expressions;
 mod members;
@@ -11,7 +11,7 @@ mod solver;
 mod variables;
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ use codegraph_index::{NodeId, View};
 use codegraph_navigate::{Document, Mentions, mentions};
 use tree_sitter::Node;
 
-use crate::script::{Import, Script, is_field};
+use crate::script::{Import, Script, Use, is_field};
 use parameters::Parameter;
 use solver::Solver;
 
@@ -72,6 +72,10 @@ struct File<'a> {
     script: Script<'a>,
     mentions: Mentions,
     imports: Vec<Import<'a>>,
+    /// The uses of each variable, by its scope and name.
+    variables: HashMap<(Node<'a>, &'a str), Vec<Use<'a>>>,
+    /// By the offset of the name.
+    symbols: HashMap<usize, NodeId>,
 }
 
 pub struct Origins<'a> {
@@ -141,7 +145,19 @@ impl<'a> Origins<'a> {
         let is_spent = self.files.len() > MAX_FILES;
         let read = || {
             let script = (!is_spent).then(|| Script::new(document).ok())??;
-            Some(Rc::new(File { imports: script.imports(), mentions: mentions(view, document), script }))
+            let mut variables = HashMap::<_, Vec<_>>::new();
+            for (used, scope) in script.uses.iter().filter_map(|it| Some((it, it.scope?))) {
+                variables.entry((scope, used.name)).or_default().push(*used);
+            }
+            let offset = |id| document.offset(view.symbol(id).name_line, view.symbol(id).name_column);
+            let symbols = view.nodes_of(id).skip(1).map(|it| (offset(it.id), it.id)).collect();
+            Some(Rc::new(File {
+                imports: script.imports(),
+                mentions: mentions(view, document),
+                variables,
+                symbols,
+                script,
+            }))
         };
         self.files.entry(id).or_insert_with(read).clone()
     }

@@ -3,8 +3,8 @@
 use codegraph_facts::EdgeKind;
 use codegraph_index::NodeId;
 use codegraph_navigate::{Meaning, ancestors, children, is_word_char, related};
-use codegraph_query::paths;
 use codegraph_query::relations::owner;
+use codegraph_query::{Role, paths};
 use tree_sitter::Node;
 
 use super::expressions::arguments_of;
@@ -40,7 +40,9 @@ impl<'a> Origins<'a> {
             self.solver.add(BUILT_IN);
         }
         self.include_field(written, "value");
-        if title.starts_with("test") || decorators.contains(&"fixture") {
+        if title.starts_with("test") && Role::of_file(self.view, function.file) == Role::Test
+            || decorators.contains(&"fixture")
+        {
             self.given_by_pytest(function, self.text(name));
             return Some(());
         }

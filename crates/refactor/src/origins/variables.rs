@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use super::expressions::arguments_of;
 use super::{BUILT_IN, Origin, Origins, Place, Question};
-use crate::script::{Access, Import, Imported, holds, is_field, is_function};
+use crate::script::{Access, Import, Imported, holds, is_field};
 use crate::words::is_in;
 
 /// The methods that put their arguments into a standard container.
@@ -38,8 +38,7 @@ impl<'a> Origins<'a> {
 
     pub(super) fn variable(&mut self, scope: Place<'a>, name: &'a str) -> Option<()> {
         let file = self.file(scope.file)?;
-        let uses = file.script.uses_in(scope.node.byte_range()).iter();
-        for used in uses.filter(|it| it.name == name && it.scope == Some(scope.node)) {
+        for used in file.variables.get(&(scope.node, name)).into_iter().flatten() {
             let place = scope.to(used.node);
             let outcome = match used.access {
                 Access::Read => self.put_into(place),
@@ -134,9 +133,7 @@ impl<'a> Origins<'a> {
     }
 
     pub(super) fn symbol_named_at(&self, name: Place<'a>) -> Option<NodeId> {
-        let (view, position) = (self.view, self.documents[&name.file].position(name.node.start_byte()));
-        let is_here = |&id: &NodeId| (view.symbol(id).name_line, view.symbol(id).name_column.into()) == position;
-        view.nodes_of(name.file).skip(1).map(|it| it.id).find(is_here)
+        self.files.get(&name.file)?.as_ref()?.symbols.get(&name.node.start_byte()).copied()
     }
 
     pub(super) fn class_around(&self, place: Place<'a>) -> Option<NodeId> {
@@ -150,7 +147,8 @@ impl<'a> Origins<'a> {
 
     /// Their last names.
     pub(super) fn decorators(&self, function: Place<'a>) -> Vec<&'a str> {
-        let parts = function.node.parent().filter(|_| is_function(function.node)).map(children).unwrap_or_default();
+        let parts =
+            function.node.parent().filter(|it| it.kind() == "decorated_definition").map(children).unwrap_or_default();
         let written = parts.into_iter().filter(|it| it.kind() == "decorator").map(|it| self.text(function.to(it)));
         written.filter_map(|it| it.split('(').next()?.trim().rsplit(['.', '@']).next()).collect()
     }

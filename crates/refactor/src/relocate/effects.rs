@@ -59,10 +59,6 @@ impl Move<'_> {
     /// Refuses to take code away from a statement before it that prepares what the code uses while its file loads.
     pub(super) fn check_preparations(&self, needs: &Needs<'_>) -> Result<()> {
         let source = self.source;
-        let mut own = self.code.iter().flat_map(|it| source.uses_in(it.clone()));
-        if own.any(|it| is_in("locals vars", it.name) && it.scope.is_none() && !source.is_deferred(it.node)) {
-            refuse!("it reads the variables of {} by their names", source.path());
-        }
         let earlier = source.uses_in(0..self.statement.start_byte()).iter();
         for used in earlier.filter(|it| !any_holds(&self.code, it.node) && self.is_acted_on(it)) {
             let statement = source.of(source.top_statement(used.node));

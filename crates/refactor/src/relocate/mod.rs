@@ -34,8 +34,8 @@ struct Move<'a> {
     /// `None` for a file that is made.
     target: Option<&'a Script<'a>>,
     is_type: bool,
-    /// A manifest names it in its old file.
-    is_entry_point: bool,
+    /// A manifest names it in its old file, or some code goes through all the names there.
+    must_stay_named: bool,
     way: Way,
 }
 
@@ -85,7 +85,9 @@ pub fn relocate(view: &View, root: Option<&Path>, id: NodeId, path: &str) -> Res
     let helpers = source.helpers_of(view, lines.clone(), |it| !is_taken(it.name));
     let is_type = holder.child_by_field_name("name").is_some_and(is_type_declaration);
     let is_entry_point = source.is_python && root.is_some_and(|it| !script::entry_points(view, it, id).is_empty());
+    let must_stay_named = is_entry_point || script::lister_of(view, home)?.is_some();
     let users = files_with(view, home, &[name])?;
+    onlookers::check(view, id, &source, target.as_ref(), &users)?;
     let ways = [Way::Direct, Way::Late, Way::PassedOn, Way::InPlace];
     let mut first_refusal = None;
     for way in ways.into_iter().filter(|it| source.is_python || matches!(it, Way::Direct | Way::PassedOn)) {
@@ -102,7 +104,7 @@ pub fn relocate(view: &View, root: Option<&Path>, id: NodeId, path: &str) -> Res
                 path,
                 target: target.as_ref(),
                 is_type,
-                is_entry_point,
+                must_stay_named,
                 way,
             };
             match plan.carry_out(&users) {
@@ -125,7 +127,6 @@ impl Move<'_> {
         self.check_bindings()?;
         self.check_guards(&needs)?;
         self.check_preparations(&needs)?;
-        self.check_onlookers(users)?;
         source.check_unpatched(view, &Vec::from_iter(needs.names.keys().copied().chain([self.name])))?;
         let is_passed_on = self.redirect_users(users, &needs, &mut draft)?;
         let is_needed_at_home = self.depart(&needs, is_passed_on, &mut draft)?;
@@ -157,6 +158,10 @@ impl Move<'_> {
             }
         }
 
+        let mut own = self.code.iter().flat_map(|it| source.uses_in(it.clone()));
+        if own.any(|it| matches!(it.name, "locals" | "vars") && it.scope.is_none() && !source.is_deferred(it.node)) {
+            refuse!("it reads the variables of {} by their names", source.path());
+        }
         if !source.is_exported(name) && source.bindings(name).count() > 1 {
             refuse!("it has overloads and is not exported; export it first");
         }

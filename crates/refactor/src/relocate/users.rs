@@ -16,10 +16,7 @@ impl Move<'_> {
     /// Mends the imports that name the symbol in its old file. Tells whether something else reaches it there.
     pub(super) fn redirect_users(&self, users: &[Document<'_>], needs: &Needs<'_>, draft: &mut Draft) -> Result<bool> {
         let (view, home) = (self.view, self.source.document.file.id);
-        let mut is_passed_on = self.is_entry_point
-            || self.is_public()
-            || script::lister_of(view, home)?.is_some()
-            || self.is_exported_whole()?;
+        let mut is_passed_on = self.must_stay_named || self.is_public() || self.is_exported_whole()?;
         let is_loaded_anyway = needs.names.iter().any(|(name, it)| it.imports.is_empty() && !needs.is_type_only(name));
         let must_stay_loaded = !is_loaded_anyway && self.leaves_actions();
         for document in users.iter().filter(|it| it.file.id != home) {

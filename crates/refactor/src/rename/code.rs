@@ -172,7 +172,7 @@ impl Audit<'_> {
         let stores_keywords = |&id: &NodeId| {
             let home = Document::open(view, view.node(id).file).ok();
             home.is_some_and(|home| {
-                let lines = home.line(view.symbol(id).start_line).start..home.line(view.symbol(id).end_line).end;
+                let lines = home.lines_of(view.symbol(id));
                 let text = &home.text[lines];
                 text.contains("**")
                     && (stores_by_name(text) || text.contains("getattr(") || text.contains("replace(self"))

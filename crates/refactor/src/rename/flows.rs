@@ -44,8 +44,8 @@ impl Audit<'_> {
             return false;
         };
         let test = format!("isinstance({},", document.of(receiver));
-        !function_around(receiver).is_some_and(|it| document.of(it).contains(&test))
-            && self.arrivals(document, receiver).is_some_and(|it| it.has_own && it.has_other_class && it.is_whole)
+        self.arrivals(document, receiver).is_some_and(|it| it.has_own && it.has_other_class && it.is_whole)
+            && !function_around(receiver).is_some_and(|it| document.of(it).contains(&test))
     }
 
     fn receiver_node<'d>(&self, document: &'d Document<'_>, at: usize) -> Option<Node<'d>> {

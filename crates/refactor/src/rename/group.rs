@@ -68,8 +68,13 @@ impl<'v> Group<'v> {
     fn related(&self, id: NodeId) -> Vec<NodeId> {
         match self.shapes {
             Some(_) => [vec![id], overridden(self.view, id), overriders(self.view, id)].concat(),
-            None => related(self.view, id),
+            None => related(self.view, id).into_iter().filter(|&it| !self.is_key_beside(it)).collect(),
         }
+    }
+
+    /// A JavaScript literal's method has the qualified name of a function that is defined beside the literal.
+    fn is_key_beside(&self, other: NodeId) -> bool {
+        self.family == "javascript" && !self.is_member && is_member(self.view, other)
     }
 
     /// How many members of the name these types have: of the group, and others.
@@ -114,7 +119,7 @@ impl<'v> Group<'v> {
     fn must_follow(&self, id: NodeId, other: NodeId) -> bool {
         let view = self.view;
         match self.family {
-            _ if family(view, view.node(other).file) != self.family => false,
+            _ if family(view, view.node(other).file) != self.family || self.is_key_beside(other) => false,
             _ if let Some(is_beside) = self.shapes.as_ref().and_then(|it| it.share_body(id, other)) => {
                 is_beside || self.shares_hierarchy(id, other)
             }
@@ -167,7 +172,7 @@ impl<'v> Group<'v> {
             let (symbol, Ok(home)) = (view.symbol(base), Document::open(view, view.node(base).file)) else {
                 return false;
             };
-            let body = home.line(symbol.start_line).start..home.line(symbol.end_line).end;
+            let body = home.lines_of(symbol);
             home.places_of(self.name)
                 .any(|at| body.contains(&at) && ["self.", "cls."].iter().any(|it| home.text[..at].ends_with(it)))
         })

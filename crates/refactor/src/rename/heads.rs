@@ -107,7 +107,7 @@ impl Group<'_> {
     fn ignores_names(&self, decorator: NodeId) -> bool {
         let (view, symbol) = (self.view, self.view.symbol(decorator));
         let Ok(document) = Document::open(view, view.node(decorator).file) else { return false };
-        let range = document.line(symbol.start_line).start..document.line(symbol.end_line).end;
+        let range = document.lines_of(symbol);
         let is_harmless = |word: Range<usize>| {
             is_in(INERT, &document.text[word.clone()])
                 || is_in("cast update_wrapper isinstance setattr", &document.text[word.clone()])

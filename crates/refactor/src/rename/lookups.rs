@@ -1,6 +1,7 @@
 //! Code that reaches the symbol's class or module by names that it does not write, so that any string may select it.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use codegraph_facts::{EdgeKind, FileId, SymbolId};
 use codegraph_index::NodeId;
@@ -16,7 +17,7 @@ use super::listed;
 use super::literals::{callee_name, function_around, looks_up_by_name};
 use crate::Result;
 use crate::hierarchy::kin;
-use crate::script::{lister_of, packages_of};
+use crate::script::{LISTERS, lister_of, packages_of};
 use crate::verify::files_where;
 use crate::words::is_in;
 
@@ -50,9 +51,8 @@ impl LookUps {
     /// The facts have `vars(x)` and `getattr(x, name)` as a use of `x.__dict__`, at the parenthesis.
     fn add_python(&mut self, group: &Group<'_>) -> Result<()> {
         let (view, classes) = (group.view, group.classes());
-        let may_look = |it: &Document<'_>| {
-            ["__dict__", "vars(", "etattr", "dir(", "getmembers("].iter().any(|word| it.text.contains(word))
-        };
+        let may_look =
+            |it: &Document<'_>| ["__dict__", "etattr"].iter().chain(&LISTERS).any(|word| it.text.contains(word));
         for document in files_where(view, view.node(group.ids[0]).file, may_look)? {
             let whole = view.whole_facts(document.file.id);
             for reference in whole.facts().references().iter().filter(|it| whole.facts().text(it.name) == "__dict__") {
@@ -101,31 +101,16 @@ impl LookUps {
         let module = view.node_id(view.node(group.ids[0]).file, SymbolId::FILE);
         for edge in view.incoming(module).filter(|edge| edge.kind == EdgeKind::Imports) {
             let document = Document::open(view, edge.file)?;
-            let is_searched = |at: usize, name: &str| {
-                let (before, after) = (&document.text[..at], &document.text[at + name.len()..]);
-                let key = after.strip_prefix(if group.family == "python" { "," } else { "[" }).map(str::trim_start);
-                let is_computed = key.is_some_and(|it| !it.starts_with(['"', '\'', ']']));
-                is_computed && (group.family != "python" || before.ends_with("attr("))
-                    || ["dir(", "vars(", "getmembers("].iter().any(|it| before.ends_with(it)) && after.starts_with(')')
-            };
-            let is_value = |at: usize| {
-                let node = document
-                    .word_at(at)
-                    .and_then(|it| document.node_at(it))
-                    .filter(|it| it.kind().contains("identifier"));
-                node.is_some_and(|it| {
-                    !document.text[it.end_byte()..].starts_with('.')
-                        && ancestors(it).all(|it| !it.kind().contains("import"))
-                })
-            };
             let line = &document.text[document.line(edge.line)];
             let alias = line.split_once(" as ").and_then(|it| it.1.split(|c| !is_word_char(c)).next());
             let own = (group.family == "python").then(|| paths::module_name(view.path(view.node(module).file)));
             let local = alias.filter(|_| own.is_some() || line.contains('*')).or(own).filter(|it| !it.is_empty());
-            self.is_handed_on |= local.is_some_and(|it| document.places_of(it).any(is_value));
+            self.is_handed_on |= local.is_some_and(|it| document.places_of(it).any(|at| is_value(&document, at)));
             let is_whole = group.family == "python" || line.contains('*') || !line.contains('{');
             let mut names = line.split(|c| !is_word_char(c)).filter(|it| is_whole && !it.is_empty());
-            if let Some(at) = names.find_map(|name| document.places_of(name).find(|&at| is_searched(at, name))) {
+            if let Some(at) =
+                names.find_map(|name| document.places_of(name).find(|&at| is_searched(&document, at..at + name.len())))
+            {
                 self.add_search(group, &document, at);
             }
         }
@@ -149,6 +134,22 @@ impl LookUps {
     fn add(&mut self, document: &Document<'_>, at: usize, reason: &str) {
         self.places.insert(listed(document, at, reason));
     }
+}
+
+/// Whether a module's name stands for the module as a whole.
+fn is_value(document: &Document<'_>, at: usize) -> bool {
+    let word = document.word_at(at).filter(|it| !document.text[it.end..].starts_with('.'));
+    let node = word.and_then(|it| document.node_at(it)).filter(|it| it.kind().contains("identifier"));
+    node.is_some_and(|it| ancestors(it).all(|it| !it.kind().contains("import")))
+}
+
+/// Whether the module of this name is gone through, or looked into by a name that is worked out.
+fn is_searched(document: &Document<'_>, name: Range<usize>) -> bool {
+    let (before, after) = (&document.text[..name.start], &document.text[name.end..]);
+    let is_python = document.file.language.id == "python";
+    let key = after.strip_prefix(if is_python { "," } else { "[" }).map(str::trim_start);
+    key.is_some_and(|it| !it.starts_with(['"', '\'', ']'])) && (!is_python || before.ends_with("attr("))
+        || LISTERS.iter().any(|it| before.ends_with(it)) && after.starts_with(')')
 }
 
 /// Whether the `x.__dict__` or `vars(x)` around a token goes where its keys count, and not into a copy of the object.

@@ -1,7 +1,7 @@
 //! The old name among the tokens of a Rust macro, or as that of a macro, where the index has no edge.
 
 use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
-use codegraph_navigate::{Document, Mention, ancestors};
+use codegraph_navigate::{Document, Mention, ancestors, is_word_char};
 use codegraph_query::relations::owner;
 use tree_sitter::Node;
 
@@ -20,10 +20,23 @@ impl Audit<'_> {
         let is_of_trait =
             || group.ids.iter().filter_map(|&id| owner(view, id)).any(|it| view.node(it).kind == NodeKind::Trait);
         let is_meant = match (qualifier, view.node(id).kind) {
+            // It may bring in any name.
+            _ if ancestors(node)
+                .find(|it| it.kind() == "macro_rule")
+                .is_some_and(|it| document.of(it).contains("use ")) =>
+            {
+                false
+            }
             (Some(name), NodeKind::EnumMember) => {
                 let [named] = view.named(name)[..] else { return None };
-                let verdict = (owner(view, id) == Some(named)).then_some(Verdict::Rename);
-                return (view.node(named).kind == NodeKind::Enum).then_some(verdict);
+                let path = before.rsplit(|c| !is_word_char(c) && c != ':').next()?;
+                let is_known_here = || {
+                    view.node(named).file == document.file.id
+                        || view.incoming(named).any(|it| it.file == document.file.id)
+                };
+                let is_that = path.starts_with("crate::") || path.matches("::").count() == 1 && is_known_here();
+                let has_it = group.members_among(&[named]) != (0, 0);
+                return (is_that && has_it).then_some((owner(view, id) == Some(named)).then_some(Verdict::Rename));
             }
             _ if !self.is_unique => false,
             (Some(name), _) => name == "crate" && !group.is_member,

@@ -13,6 +13,7 @@ use super::literals::{callee_name, is_message, is_no_key, is_test_title, keyword
 use super::names::is_distinctive;
 use crate::hierarchy::lineage;
 use crate::script::{is_docstring, is_field, is_module_path};
+use crate::words::is_in;
 
 const MAY_NAME: Verdict = Verdict::Doubt("a string that may name it");
 
@@ -131,23 +132,28 @@ impl Audit<'_> {
                 importers.chain([view.node(id).file]).any(|file| is_module_path(view, file, module))
             })
         };
-        group.family == "python" && module.is_some_and(has_it)
+        let is_file_name = || is_in("json yaml toml csv html xml txt log py", group.name);
+        group.family == "python" && module.is_some_and(has_it) && !is_file_name()
     }
 
     /// Whether it is the name of a Python class as its `__repr__` gives it, be that written out or looked up.
     fn is_in_repr(&self, quoted: &Quoted<'_>) -> bool {
         let (group, view) = (self.group, self.group.view);
+        let is_about_repr = || {
+            let code = ancestors(quoted.literal).find(|it| it.kind() == "function_definition");
+            code.map_or(quoted.statement, |it| quoted.document.of(it)).contains("repr")
+        };
         let (opening, closing) = match (quoted.before, quoted.after) {
             _ if group.family != "python" || !group.is_printed_type() || !self.is_unique => return false,
             (before, after) if before.ends_with('<') && after.starts_with([' ', '(', '.']) => ("<", ""),
-            ("", after) if after.starts_with('(') => ("", "("),
+            ("", after) if after.starts_with('(') && is_about_repr() => ("", "("),
             _ => return false,
         };
         let mut methods = lineage(view, group.ids[0]).into_iter().flat_map(|it| members(view, it));
         let Some(method) = methods.find(|&it| view.name(it) == "__repr__") else { return false };
         let (symbol, home) = (view.symbol(method), Document::open(view, view.node(method).file));
         home.is_ok_and(|home| {
-            let code = &home.text[home.line(symbol.start_line).start..home.line(symbol.end_line).end];
+            let code = &home.text[home.lines_of(symbol)];
             [group.name, "{self.__class__.__name__}", "{type(self).__name__}"]
                 .iter()
                 .any(|name| ['"', '\''].iter().any(|quote| code.contains(&format!("{quote}{opening}{name}{closing}"))))

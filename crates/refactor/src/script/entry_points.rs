@@ -27,10 +27,10 @@ pub fn entry_points(view: &View, root: &Path, id: NodeId) -> Vec<String> {
                 && files.iter().any(|&it| is_module_path(view, it, &path[..at]))
         })
     };
-    let folders =
-        std::iter::successors(Some(view.path(home)), |it| (!it.is_empty()).then(|| paths::folder(it))).skip(1);
     let mut found = Vec::new();
-    for path in folders.flat_map(|folder| MANIFESTS.map(|it| paths::normalize(&format!("{folder}/{it}")))) {
+    for path in paths::folders(view.path(home))
+        .flat_map(|folder| MANIFESTS.map(|it| paths::normalize(&format!("{folder}/{it}"))))
+    {
         let bytes = DiskHost::new(root).read(&path, MAX_FILE_SIZE).unwrap_or_default();
         for (line, number) in String::from_utf8_lossy(&bytes).lines().zip(1..) {
             let mut words = line.split(|c| !is_word_char(c) && !".:".contains(c));

@@ -1,5 +1,6 @@
 //! Python code that counts the calls above it, so that one function more or less changes what it does.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use codegraph_index::View;
@@ -8,7 +9,7 @@ use codegraph_navigate::{Document, mentions};
 use super::Script;
 use crate::{Result, refuse};
 
-const COUNTERS: [&str; 3] = ["_getframe(", "currentframe(", "stacklevel"];
+const COUNTERS: [&str; 3] = ["_getframe", "currentframe", "stacklevel"];
 
 impl Script<'_> {
     /// Refuses if some code, or a function that it calls, looks at the stack beyond that code.
@@ -22,9 +23,9 @@ impl Script<'_> {
         }
         let known = mentions(view, self.document);
         let called = known.range(code).filter(|it| it.1.kind.is_call()).flat_map(|it| it.1.targets());
-        for &id in called.filter(|&&id| view.node(id).kind.is_callable()) {
+        for &id in BTreeSet::from_iter(called).into_iter().filter(|&&id| view.node(id).kind.is_callable()) {
             let (home, symbol) = (Document::open(view, view.node(id).file)?, view.symbol(id));
-            let body = &home.text[home.line(symbol.start_line).start..home.line(symbol.end_line).end];
+            let body = &home.text[home.lines_of(symbol)];
             // Level 2 is the call itself, wherever that stands.
             if counts(&body.replace("stacklevel=2", "")) {
                 refuse!("it calls `{}`, which counts the calls above it", view.name(id));

@@ -11,6 +11,7 @@ use tree_sitter::Node;
 
 use super::{Script, has_token};
 use crate::change::Draft;
+use crate::words::is_in;
 use crate::{Result, refuse};
 
 /// One name that an import binds, or that a JavaScript module passes on.
@@ -179,10 +180,15 @@ impl<'a> Importer<'a> {
     }
 
     /// Repeats an import of another file.
-    pub fn repeat(&mut self, import: &Import<'_>, from: &str) -> Result<()> {
-        let (Import { local, is_type, .. }, module) = (import, self.rebase(&import.module, from)?);
+    pub fn repeat(&mut self, import: &Import<'_>, home: &Script<'_>) -> Result<()> {
+        let (Import { local, is_type, .. }, module) = (import, self.rebase(&import.module, home.path())?);
         let (quoted, kind) = (self.quote(&module), if *is_type { "type " } else { "" });
+        let attributes = children(import.statement).into_iter().find(|it| it.kind() == "import_attribute");
+        let quoted = format!("{quoted}{}", attributes.map_or(String::new(), |it| format!(" {}", home.of(it))));
         let line = match import.what {
+            Imported::Name(name) if attributes.is_some() => {
+                format!("import {kind}{{ {name} as {local} }} from {quoted}")
+            }
             Imported::Name(name) => {
                 self.add_name(module, name, local, *is_type);
                 return Ok(());
@@ -241,7 +247,7 @@ impl<'a> Importer<'a> {
                 && top == self.top_package(self.path);
             return if is_relative { Ok(self.dotted(stem)) } else { self.absolute(stem, top.unwrap_or(file)) };
         }
-        let example = relatives.next().map(str::to_owned).or_else(|| self.nearest_relative_import());
+        let example = relatives.find(|it| is_of_code(it)).map(str::to_owned).or_else(|| self.nearest_relative_import());
         let written = match example.as_deref().map(|it| paths::file_name(it).rsplit_once('.').map_or("", |it| it.1)) {
             Some("ts" | "tsx" | "mts") => extension,
             _ if extension == "mjs" => extension,
@@ -259,7 +265,9 @@ impl<'a> Importer<'a> {
         files.retain(|it| it.language.id == self.model.document.file.language.id);
         files.sort_by_key(|it| std::cmp::Reverse(paths::common_folder(paths::folder(self.path), it.path).len()));
         let module = |line: &str| Some(line.split_once(" from ")?.1.split(['"', '\'']).nth(1)?.to_owned());
-        files.iter().find_map(|it| self.view.source(it.id)?.lines().filter_map(module).find(|it| it.starts_with('.')))
+        files.iter().find_map(|it| {
+            self.view.source(it.id)?.lines().filter_map(module).find(|it| it.starts_with('.') && is_of_code(it))
+        })
     }
 
     /// A module that another file names, as this one must name it.
@@ -341,4 +349,10 @@ impl<'a> Importer<'a> {
         };
         folders.take_while(|it| !it.is_empty() && is_package(it)).last()
     }
+}
+
+/// An import of data or of a style has its ending in any project.
+fn is_of_code(module: &str) -> bool {
+    let ending = paths::file_name(module).rsplit_once('.').map_or("", |it| it.1);
+    !is_in("json css scss sass less svg png jpg wasm txt md html vue svelte astro", ending)
 }

@@ -2,14 +2,14 @@
 
 use codegraph_facts::FileId;
 use codegraph_index::View;
-use codegraph_navigate::Document;
+use codegraph_navigate::{Document, is_word_char};
 use codegraph_query::paths;
 
 use super::Script;
 use crate::verify::files_where;
 use crate::{Result, refuse};
 
-const LISTERS: [&str; 3] = ["getmembers(", "vars(", " dir("];
+pub const LISTERS: [&str; 3] = ["getmembers(", "vars(", "dir("];
 
 impl Script<'_> {
     /// Refuses to add a name to such a module.
@@ -28,7 +28,8 @@ pub fn lister_of(view: &View, file: FileId) -> Result<Option<String>> {
     }
     let module = paths::module_name(view.path(file));
     let place = |document: &Document<'_>| {
-        let mut calls = LISTERS.iter().flat_map(|it| document.text.match_indices(it));
+        let calls = LISTERS.iter().flat_map(|it| document.text.match_indices(it));
+        let mut calls = calls.filter(|it| !document.text[..it.0].ends_with(is_word_char));
         let is_meant = |&(at, call): &(usize, &str)| {
             let rest = &document.text[at + call.len()..];
             let argument = rest.split([',', ')']).next().unwrap_or_default();

@@ -29,7 +29,7 @@ use crate::change::{Draft, Piece, copy};
 use crate::{Result, refuse};
 pub use entry_points::{entry_points, is_module_path};
 pub use imports::{Import, Imported, Importer};
-pub use listers::lister_of;
+pub use listers::{LISTERS, lister_of};
 pub use loading::{Startup, guards_on_load, is_imported, is_run_as_script, libraries_on_load, loads, packages_of};
 pub use needs::{Needs, is_type_declaration};
 pub use rehearsal::check_loading;

@@ -184,7 +184,7 @@ impl<'a> Needs<'a> {
     ) -> Result<()> {
         let (home, need) = (self.home, &self.names[name]);
         for import in &need.imports {
-            importer.repeat(&Import { is_type: import.is_type || as_type, ..import.clone() }, home.path())?;
+            importer.repeat(&Import { is_type: import.is_type || as_type, ..import.clone() }, home)?;
         }
         if need.imports.is_empty() {
             importer.add(

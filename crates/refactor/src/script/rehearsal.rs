@@ -30,11 +30,7 @@ pub fn check_loading(view: &View, change: &Change, home: &str) -> Result<()> {
         };
         let faults = Rehearsal::faults(&after, &new, first, follows_calls);
         let known = if faults.is_empty() { continue } else { Rehearsal::faults(view, &old, earlier.id, follows_calls) };
-        // A function may never have come to its use of a name, but it does come to the import at its start.
-        let is_known = |name: &str, [user, owner]: [FileId; 2]| {
-            known.get(name).is_some_and(|old| old[0] != old[1] || user == owner || !path.ends_with(".py"))
-        };
-        match faults.into_iter().find(|&(name, files)| !is_known(name, files)) {
+        match faults.into_iter().find(|(need, _)| !known.contains_key(need)).map(|(need, files)| (need.0, files)) {
             Some((name, [user, owner])) if user == owner => {
                 refuse!("{} would use `{name}` before it defines it", after.path(user))
             }
@@ -81,6 +77,10 @@ fn read_all(view: &View, paths: &[&str]) -> Result<BTreeMap<FileId, Module>> {
     Ok(modules)
 }
 
+/// For each name that is missed, the file that needs it and the one that should have it. A Python import of a name is a
+/// fault of its own: a function may never come to its use of the name, but it does come to an import at its start.
+type Faults<'a> = BTreeMap<(&'a str, bool), [FileId; 2]>;
+
 struct Rehearsal<'a> {
     view: &'a View,
     modules: &'a BTreeMap<FileId, Module>,
@@ -89,17 +89,11 @@ struct Rehearsal<'a> {
     bound: BTreeMap<FileId, BTreeSet<&'a str>>,
     /// The code that the file which is being loaded has run.
     has_run: BTreeSet<&'a Name>,
-    /// For each name that is missed, the file that needs it and the one that should have it.
-    faults: BTreeMap<&'a str, [FileId; 2]>,
+    faults: Faults<'a>,
 }
 
 impl<'a> Rehearsal<'a> {
-    fn faults(
-        view: &'a View,
-        modules: &'a BTreeMap<FileId, Module>,
-        first: FileId,
-        follows_calls: bool,
-    ) -> BTreeMap<&'a str, [FileId; 2]> {
+    fn faults(view: &'a View, modules: &'a BTreeMap<FileId, Module>, first: FileId, follows_calls: bool) -> Faults<'a> {
         let (bound, has_run, faults) = Default::default();
         let mut rehearsal = Self { view, modules, follows_calls, bound, has_run, faults };
         rehearsal.load(first);
@@ -125,7 +119,8 @@ impl<'a> Rehearsal<'a> {
                 Step::Need((owner, name)) => {
                     let is_due = self.modules.get(owner).is_some_and(|it| it.names.contains(name));
                     if is_due && self.bound.get(owner).is_none_or(|it| !it.contains(name.as_str())) {
-                        self.faults.entry(name).or_insert([file, *owner]);
+                        let is_import = file != *owner && self.view.path(file).ends_with(".py");
+                        self.faults.entry((name, is_import)).or_insert([file, *owner]);
                     }
                 }
                 // The first run finds the fewest names, so later ones show nothing new.
