@@ -37,7 +37,7 @@ fn damage_heals_unasked() {
     ];
     for project in [shop().indexed(), large_shop().indexed()] {
         let expected = project.run(&["export", "--format", "jsonl"]).ok();
-        for (damage, ending) in damages.into_iter().flat_map(|damage| [(damage, ".snap"), (damage, ".db")]) {
+        for (damage, ending) in damages.into_iter().flat_map(|damage| [(damage, ".layer"), (damage, ".db")]) {
             let spoil = || {
                 stored(&project, ending)
                     .iter()
@@ -65,7 +65,16 @@ fn a_kill_at_any_moment_leaves_a_whole_index_and_no_litter() {
     }
     project.write(".codegraph/new-left.tmp", "half a snapshot");
     project.run(&["index"]).ok();
-    assert_eq!((stored(&project, ".snap").len(), stored(&project, ".tmp").len()), (1, 0));
+    assert_eq!((stored(&project, ".layer").len(), stored(&project, ".tmp").len()), (1, 0));
+}
+
+#[test]
+fn nothing_stays_that_jest_would_take_for_its_snapshot() {
+    let project = large_shop().indexed();
+    let layer = stored(&project, ".layer").remove(0);
+    std::fs::rename(&layer, layer.with_extension("snap")).unwrap();
+    project.run(&["callers", "round_cents"]).ok();
+    assert_eq!((stored(&project, ".layer").len(), stored(&project, ".snap").len()), (1, 0));
 }
 
 #[cfg(unix)]
@@ -77,12 +86,12 @@ fn a_full_disk_fails_a_rebuild_but_not_an_answer() {
         let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {arguments}");
         Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_codegraph")]).current_dir(&project.root), "")
     };
-    let before = stored(&project, ".snap");
+    let before = stored(&project, ".layer");
     project.write("app.py", caller("by_later"));
     assert_has(&on_full_disk("index").fails(), "cannot store the index");
     assert_eq!(callers_in(&on_full_disk("callers round_cents").ok()), "later");
     assert_eq!(callers(&project), "later");
-    assert!(stored(&project, ".snap").contains(&before[0]), "the old index was lost");
+    assert!(stored(&project, ".layer").contains(&before[0]), "the old index was lost");
 }
 
 /// A file in the folder's place stops even the superuser from writing there.

@@ -273,3 +273,9 @@ fn a_file_that_passes_it_on_loses_only_its_own_import() {
     let user = format!("import {{ f }} from './a'\n{passed}f(2)\n");
     assert_gives(&[home, ("b.ts", &user)], "inline f", &[home, ("b.ts", &format!("{passed};(2 + 1)\n"))]);
 }
+
+#[test]
+fn what_a_module_keeps_to_itself_goes_whatever_other_files_say() {
+    let (home, other) = ("const f = (n: number) => n + 1\nexport const r = f(2)\n", ("b.ts", "it.f('f')\n"));
+    assert_gives(&[("a.ts", home), other], "inline f", &[("a.ts", "export const r = 2 + 1\n")]);
+}

@@ -228,6 +228,8 @@ fn a_method_that_a_registry_collects_is_listed() {
     let by_start =
         "class A:\n    def _do_it(self): pass\nall = [name[4:] for name in vars(A) if name.startswith('_do_')]\n";
     assert_refuses(&[("a.py", by_start)], "rename _do_it _go", "a.py:2");
+    let joined = "class A:\n    def _do_it(self): pass\ndef f(x, name): getattr(x, '_do_'+name)\n";
+    assert_refuses(&[("a.py", joined)], "rename _do_it _go", "put its name together");
     let whole = "class A:\n    def __init__(self): self.all = dict(getmembers(self))\n    def run(self): self.run()\nkind = 'run'\n";
     assert_refuses(&[("a.py", whole)], "rename A.run go", "a.py:4");
     assert_refuses(&[("a.py", "class A:\n    def run(self): pass\nkind = 'run'\n")], "rename A.run go", "a.py:3");
@@ -293,6 +295,8 @@ fn the_tokens_of_a_rust_macro() {
     );
     let pattern = |name: &str| format!("enum E {{ {name}(u8) }}\nfn f(e: E) -> bool {{ matches!(e, E::{name}(_)) }}\n");
     assert_gives(&[("src/lib.rs", &pattern("On"))], "rename E.On Up", &[("src/lib.rs", &pattern("Up"))]);
+    let shorthand = "struct P { run: u8 }\nfn f(run: u8) { assert_eq!(g(), P { run }); }\n";
+    assert_refuses(&[("src/lib.rs", shorthand)], "rename P.run go", "src/lib.rs:2");
     let foreign = "enum Ordering { Less }\nmacro_rules! m { () => { std::cmp::Ordering::Less } }\n";
     assert_refuses(&[("src/lib.rs", foreign)], "rename Ordering.Less Fewer", "src/lib.rs:2");
 }
@@ -387,7 +391,9 @@ fn a_go_interface_that_other_types_may_implement_is_listed() {
     let source = "package a\ntype A interface {\n\tRun()\n\tReset()\n}\n";
     assert_refuses(&[("a.go", source)], "rename A.Run Go", "which types implement it");
     let implemented = format!("{source}type B struct{{}}\nfunc (B) Run() {{}}\nfunc (B) Reset() {{}}\n");
-    assert_refuses(&[("a.go", &implemented)], "rename A.Reset Clear", "a standard type may implement it");
+    assert_refuses(&[("a.go", &implemented)], "rename A.Reset Clear", "outside the project may implement it");
+    let asserted = implemented.replace("package a", "package a\nimport \"os/exec\"\nvar _ A = (*exec.Cmd)(nil)");
+    assert_refuses(&[("a.go", &asserted)], "rename A.Run Go", "outside the project may implement it");
 }
 
 #[test]

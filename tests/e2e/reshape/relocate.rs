@@ -434,3 +434,9 @@ fn an_import_of_json_keeps_its_attributes_and_sets_no_example() {
     assert_eq!(crate::refactor::read(&project, "b.ts"), format!("{data}\n{code}"));
     crate::harness::assert_has(&crate::refactor::read(&project, "a.ts"), "import { f } from './b.ts'");
 }
+
+#[test]
+fn a_test_stays_with_its_fixture() {
+    let test = "@pytest.fixture\ndef till(): pass\ndef test_it(till): pass\n";
+    assert_refuses(&[("test_a.py", test)], "move test_it test_b.py", "the fixture `till`");
+}

@@ -549,3 +549,8 @@ fn rename_leaves_a_key_that_has_the_name_of_a_function_beside_it() {
     project.run(&["rename", node["id"].as_str().unwrap(), "go", "--apply"]).ok();
     assert_eq!(read(&project, "a.ts"), source("go"));
 }
+
+#[test]
+fn rename_refuses_a_style_that_the_crate_denies() {
+    assert_refuses(&[("src/lib.rs", "#![forbid(non_camel_case_types)]\nenum E { On }\n")], "rename On ON_X", "denies");
+}

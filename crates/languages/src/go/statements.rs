@@ -13,8 +13,10 @@ fn spread<'t>(
     nodes: impl Iterator<Item = Node<'t>> + Clone,
 ) -> SmallVec<[ExprId; 8]> {
     let values = w.lower_each(nodes.clone());
+    // The grammar takes `F[T](x)` for a conversion.
+    let is_call = |node: Node<'t>| node.is("call_expression") || node.is("type_conversion_expression");
     match values[..] {
-        [whole] if count > 1 && nodes.into_iter().all(|node| node.is("call_expression")) => {
+        [whole] if count > 1 && nodes.into_iter().all(is_call) => {
             (0..count as u32).map(|index| w.unary(|whole| Expr::Part(whole, index), whole)).collect()
         }
         _ => values,

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use codegraph_index::{NodeId, View};
-use codegraph_navigate::{Document, ancestors};
+use codegraph_navigate::{Document, ancestors, children};
 use codegraph_tools::Error;
 use codegraph_tools::text::{count, located};
 use tree_sitter::Node;
@@ -89,7 +89,11 @@ pub fn inline(view: &View, root: Option<&Path>, id: NodeId, keep: bool) -> Resul
         script.check_unpatched(view, &Vec::from_iter(needed.chain([name])))?;
         user.script.check_unpatched(view, &Vec::from_iter(user.sites.imports.iter().map(|it| it.local)))?;
     }
-    let other_use = users.iter().find_map(|it| it.sites.other_use.as_ref()).or(foreign_use.as_ref());
+    // Nothing can reach what a TypeScript module keeps to itself, and it may be an error to leave that unused.
+    let is_module = children(script.root).iter().any(|it| it.kind().ends_with("port_statement"));
+    let is_reachable = !script.is_typed || !is_module || script.is_exported(name) || users[0].sites.is_named;
+    let other_use =
+        users.iter().find_map(|it| it.sites.other_use.as_ref()).or(foreign_use.as_ref()).filter(|_| is_reachable);
     let reason = match (left.first(), other_use, function.decorators().first()) {
         (Some((place, why)), ..) => {
             Some(format!("{} could not be replaced. The first is at {place}: {why}", count(left.len(), "call")))

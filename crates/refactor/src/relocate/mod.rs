@@ -125,6 +125,7 @@ impl Move<'_> {
         let (view, source, mut draft) = (self.view, self.source, Draft::default());
         let needs = Needs::of(view, source, &self.code, |_| true);
         self.check_bindings()?;
+        self.check_fixtures()?;
         self.check_guards(&needs)?;
         self.check_preparations(&needs)?;
         source.check_unpatched(view, &Vec::from_iter(needs.names.keys().copied().chain([self.name])))?;
@@ -177,6 +178,21 @@ impl Move<'_> {
         };
         match self.target.filter(has_other) {
             Some(target) => refuse!("{} has another `{name}`", target.path()),
+            None => Ok(()),
+        }
+    }
+
+    fn check_fixtures(&self) -> Result<()> {
+        let (source, name) = (self.source, self.name);
+        let is_fixture =
+            |statement| source.of(statement).lines().any(|it| it.starts_with('@') && it.contains("fixture"));
+        let is_run_by_pytest =
+            source.is_python && (name.to_lowercase().starts_with("test") || is_fixture(self.statement));
+        let parameters = source.uses_in(self.statement.byte_range()).iter();
+        let mut parameters =
+            parameters.filter(|it| is_run_by_pytest && it.access == Access::Declare && it.name != name);
+        match parameters.find(|it| source.bindings(it.name).any(|it| is_fixture(source.top_statement(it.node)))) {
+            Some(it) => refuse!("pytest finds the fixture `{}` only in {}", it.name, source.path()),
             None => Ok(()),
         }
     }

@@ -72,6 +72,9 @@ impl Audit<'_> {
             }
             // A page's text. Its templates reach only members.
             false if document.file.language.id == "html" && node.kind() == "program" && !is_called => None,
+            true if is_macro && is_shorthand_token(document, node) => {
+                Some(Verdict::Risk("it may be short for the field and a variable"))
+            }
             _ if is_macro
                 && !is_local()
                 && let Some(verdict) = self.judge_token(document, node) =>
@@ -235,6 +238,15 @@ pub fn check_bindings(script: &Script<'_>, verdicts: &[(usize, Verdict)]) -> Res
         }
         None => Ok(()),
     }
+}
+
+/// As in `Point { x, y: 1 }` among a Rust macro's tokens.
+fn is_shorthand_token(document: &Document<'_>, node: Node<'_>) -> bool {
+    let [before, after] = [node.prev_sibling(), node.next_sibling()].map(|it| it.map_or("", |it| it.kind()));
+    let braces = node.parent().filter(|it| it.kind() == "token_tree" && document.of(*it).starts_with('{'));
+    is_in("{ ,", before)
+        && is_in(", }", after)
+        && braces.and_then(|it| it.prev_sibling()).is_some_and(|it| document.of(it).starts_with(char::is_uppercase))
 }
 
 pub fn is_in_class_body(node: Node<'_>) -> bool {

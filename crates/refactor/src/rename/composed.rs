@@ -42,18 +42,14 @@ impl Group<'_> {
             // In `f"load{suffix}"` the suffix may be empty.
             starts.extend(is_distinctive(name).then(|| name.to_owned()));
             let tails = name.match_indices('_').map(|(at, _)| &name[at..]).filter(|it| it.len() > 1 && *it != name);
-            ends.extend(tails.flat_map(|it| {
-                [
-                    format!("}}{it}\""),
-                    format!("}}{it}'"),
-                    format!("}}{it}`"),
-                    format!("+ \"{it}\""),
-                    format!("+ '{it}'"),
-                ]
-            }));
+            let spellings = |tail| {
+                ['"', '\'', '`']
+                    .map(|it| [format!("}}{tail}{it}"), format!("+ {it}{tail}{it}"), format!("+{it}{tail}{it}")])
+            };
+            ends.extend(tails.flat_map(spellings).flatten());
         }
         starts.retain(|start| !start.trim_matches('_').is_empty());
-        let endings = ["{", "${", "#{", "%s", "\" +", "' +", "\" .", "' ."];
+        let endings = ["{", "${", "#{", "%s", "\" +", "' +", "\"+", "'+", "\" .", "' ."];
         let is_joined = |text: &str, at: usize, start: &str| {
             text[..at].ends_with(['"', '\'', '`']) && endings.iter().any(|it| text[at + start.len()..].starts_with(it))
         };

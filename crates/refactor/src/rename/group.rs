@@ -9,7 +9,7 @@ use codegraph_query::role::family;
 use codegraph_query::{Role, paths};
 use codegraph_tools::text::{located, signature};
 
-use super::names::{is_test_name, without_suffix};
+use super::names::{broken_style, is_test_name, without_suffix};
 use super::shapes::Shapes;
 use super::spellings::ignores_case;
 use super::ties::{is_member, ties};
@@ -283,6 +283,9 @@ impl<'v> Group<'v> {
             }
             if self.is_member && self.inherits(id, new_name)? {
                 refuse!("the name is taken by a member that {here} inherits from outside the project");
+            }
+            if let Some(lint) = broken_style(view, id, new_name).filter(|_| broken_style(view, id, name).is_none()) {
+                refuse!("its crate denies `{lint}`");
             }
             let folder = paths::folder(view.path(node.file));
             let hides = self.family == "go"

@@ -1,8 +1,9 @@
 //! Which names a language allows, and which it gives a meaning of its own.
 
-use codegraph_facts::FileId;
-use codegraph_index::View;
+use codegraph_facts::{FileId, NodeKind};
+use codegraph_index::{NodeId, View};
 use codegraph_navigate::is_word_char;
+use codegraph_query::paths;
 use codegraph_query::role::family;
 use codegraph_tools::Error;
 
@@ -91,6 +92,26 @@ pub fn check_name(view: &View, file: FileId, name: &str) -> Result<()> {
 /// The name of a Ruby method may end with `?` or `!`.
 pub fn without_suffix<'n>(family: &str, name: &'n str) -> &'n str {
     name.strip_suffix(['?', '!']).filter(|stem| family == "ruby" && !stem.is_empty()).unwrap_or(name)
+}
+
+/// The lint that a Rust symbol of this name would fail, if its crate makes an error of that.
+pub fn broken_style(view: &View, id: NodeId, name: &str) -> Option<&'static str> {
+    let node = Some(view.node(id)).filter(|it| family(view, it.file) == "rust")?;
+    let (lint, is_broken) = match node.kind {
+        NodeKind::Constant | NodeKind::Variable => ("non_upper_case_globals", name.contains(char::is_lowercase)),
+        NodeKind::Function | NodeKind::Method | NodeKind::Field => {
+            ("non_snake_case", name.contains(char::is_uppercase))
+        }
+        _ => ("non_camel_case_types", name.trim_matches('_').contains('_') || name.starts_with(char::is_lowercase)),
+    };
+    let roots =
+        paths::folders(view.path(node.file)).flat_map(|it| ["lib.rs", "main.rs"].map(|root| format!("{it}/{root}")));
+    let denies = |line: &str| {
+        ["#![deny(", "#![forbid("].iter().any(|it| line.starts_with(it))
+            && [lint, "nonstandard_style", "warnings"].iter().any(|it| line.contains(it))
+    };
+    let mut sources = roots.filter(|_| is_broken).filter_map(|it| view.source(view.file_at(&it)?.id));
+    sources.any(|it| it.lines().any(denies)).then_some(lint)
 }
 
 pub fn is_protocol(family: &str, name: &str) -> bool {

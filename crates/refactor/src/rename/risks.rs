@@ -4,7 +4,7 @@ use std::path::Path;
 
 use codegraph_facts::{FileFlags, NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
-use codegraph_navigate::{Document, ancestors};
+use codegraph_navigate::{Document, Meaning, ancestors, mentions};
 use codegraph_query::paths;
 use codegraph_query::relations::owner;
 use codegraph_query::role::family;
@@ -77,8 +77,11 @@ impl Group<'_> {
             {
                 Some("it is not known which types implement it")
             }
-            ("go", _) if node.flags.contains(SymbolFlags::ABSTRACT) && is_in(OF_GO_TYPES, self.name) => {
-                Some("a standard type may implement it too")
+            ("go", _)
+                if node.flags.contains(SymbolFlags::ABSTRACT)
+                    && (is_in(OF_GO_TYPES, self.name) || self.has_foreign_implementer(id)) =>
+            {
+                Some("a type from outside the project may implement it too")
             }
             ("python", None) if may_be_in_globals(&Document::open(view, node.file)?.text, self.name) => {
                 Some("its file looks names up in `globals()`")
@@ -116,6 +119,19 @@ impl Group<'_> {
                 .may_override(holder, origins)?
                 .then_some("a supertype from outside the project may have a member of this name"),
             _ => None,
+        })
+    }
+
+    /// As Go asserts it with `var _ Matcher = (*regexp.Regexp)(nil)`.
+    fn has_foreign_implementer(&self, method: NodeId) -> bool {
+        let view = self.view;
+        owner(view, method).into_iter().flat_map(|it| view.incoming(it)).any(|edge| {
+            let Ok(document) = Document::open(view, edge.file) else { return false };
+            let rest = document.offset(edge.line, edge.column)..document.line(edge.line).end;
+            let is_asserted =
+                document.text[document.line(edge.line)].trim_start().trim_start_matches("var ").starts_with("_ ");
+            is_asserted
+                && mentions(view, &document).range(rest).any(|it| it.1.is_member && it.1.meaning == Meaning::External)
         })
     }
 

@@ -13,7 +13,9 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::TEMPORARY;
 
-const EXTENSION: &str = ".snap";
+const EXTENSION: &str = ".layer";
+/// Earlier versions left these. Jest takes such a file for an obsolete snapshot of its own, and fails.
+const OLD_EXTENSION: &str = ".snap";
 const BUFFER: usize = 1 << 18;
 
 pub struct SnapshotFile {
@@ -90,7 +92,7 @@ pub fn map(folder: &Path, layer: LayerId) -> io::Result<Bytes> {
 pub fn sweep(folder: &Path, used: &[LayerId]) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (name, file) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-        let is_ours = name.ends_with(EXTENSION) || name.ends_with(TEMPORARY);
+        let is_ours = [EXTENSION, OLD_EXTENSION, TEMPORARY].iter().any(|it| name.ends_with(it));
         let is_held =
             || File::open(&file).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
         if is_ours && !used.iter().any(|&layer| path(folder, layer) == file) && !is_held() {
