@@ -243,6 +243,10 @@ fn an_argument_of_a_narrower_type_gets_that_of_its_parameter() {
     let before = format!("{head}function f(o: O) {{ return o.b }}\nconst c = {{ a: 1 }}\nexport const r = f(c)\n");
     let after = format!("{head}const c = {{ a: 1 }}\nexport const r = (c as O).b\n");
     assert_gives(&[("a.ts", &before)], "inline f", &[("a.ts", &after)]);
+    let narrowing = "function f(n: string | number) { return typeof n === 'string' && n.length }\n";
+    let user = |code: &str| format!("export function g(it: any) {{\n  {code}\n}}\n");
+    let after = user("const n: string | number = it\n  return typeof n === 'string' && n.length");
+    assert_gives(&[("a.ts", &format!("{narrowing}{}", user("return f(it)")))], "inline f", &[("a.ts", &after)]);
     let literal = "function f(): string { return 'dev' }\nexport const r = f() === 'prod'\n";
     assert_gives(&[("a.ts", literal)], "inline f", &[("a.ts", "export const r = ('dev' as string) === 'prod'\n")]);
 }

@@ -328,6 +328,11 @@ fn names_in_other_disguises_are_listed() {
         ("b.mjs", "import { make } from 'x'\nconst { run } = await make().import('./a')\n"),
     ];
     assert_refuses(&loaded, "rename run go --file a.ts", "b.mjs:2");
+    assert_refuses(
+        &[("a.ts", "enum E { run }\nexport const f = (it: any) => E[it]\n")],
+        "rename run go",
+        "its enum's names",
+    );
     let descriptor = "Object.defineProperty(f, 'name', { get: () => 1 })\n";
     assert_refuses(&[("a.ts", descriptor)], "rename get read", "outside the project");
     let go = "package a\ntype A struct{}\nfunc (A) Run() {}\n";

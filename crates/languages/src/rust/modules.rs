@@ -12,6 +12,8 @@ pub const SUPER: &str = "super ";
 pub const CRATE: &str = "crate";
 /// Starts the specifier of another crate.
 pub const EXTERN: &str = "extern ";
+/// Starts the setting for `extern crate … as name`, which holds in all modules of the crate.
+pub const ALIAS: &str = "alias ";
 
 /// What the prelude has besides the types of the library table.
 const PRELUDE: &str = "Copy Clone Send Sync Sized Unpin Drop Default Debug Hash Eq PartialEq Ord PartialOrd From TryFrom \
@@ -49,6 +51,7 @@ pub fn labels(path: &str, facts: Facts<'_>, label: &mut dyn FnMut(&str)) {
         match key {
             "package" | "library" => label(&format!("{EXTERN}{value}")),
             CHILD => candidates(path, value).iter().for_each(|candidate| label(candidate)),
+            _ if key.starts_with(ALIAS) => label(key),
             _ => {}
         }
     }
@@ -126,7 +129,9 @@ fn other_crate<'a>(files: &mut dyn Files<'a>, from: Source<'a>, name: &str) -> T
     if matches!(name, "std" | "core" | "alloc") && files.labelled(&format!("{EXTERN}{name}")).is_empty() {
         return Target::Foreign;
     }
-    let label = format!("{EXTERN}{name}");
+    let alias = format!("{ALIAS}{name}");
+    let root = files.labelled(&alias).into_iter().find(|it| it.path() == root_of(files, from).path());
+    let label = format!("{EXTERN}{}", root.and_then(|it| it.setting(&alias)).unwrap_or(name));
     let renamed = folders(from.path()).find_map(|around| files.file(&child(around, "Cargo.toml"))?.setting(&label));
     let manifest = paths::nearest(
         from.path(),

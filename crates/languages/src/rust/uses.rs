@@ -3,7 +3,7 @@
 use codegraph_extract::{Node, Walker};
 use codegraph_facts::{BindingFlags, DeclId, DeclKind, EdgeKind, Expr, ExprId, NodeKind, Space};
 
-use super::modules::{CHILD, CRATE, EXTERN, SUPER};
+use super::modules::{ALIAS, CHILD, CRATE, EXTERN, SUPER};
 use super::{attributes, items};
 
 const EVERYTHING: Space = Space::ANY.union(Space::MACRO);
@@ -132,6 +132,7 @@ fn use_tree<'t>(w: &mut Walker<'_>, tree: Node<'t>, prefix: Option<(ExprId, &'t 
 pub fn extern_crate(w: &mut Walker<'_>, node: Node<'_>) -> ExprId {
     if let (Some(name), Some(alias)) = (node.field("name"), node.field("alias")) {
         let value = if name.text() == "self" { w.module(CRATE) } else { w.module(&format!("{EXTERN}{}", name.text())) };
+        w.facts.set(&format!("{ALIAS}{}", alias.text()), name.text());
         let alias = w.facts.intern(alias.text());
         w.bind(alias, value, Space::TYPE, BindingFlags::empty());
     }

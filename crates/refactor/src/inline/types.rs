@@ -68,8 +68,19 @@ impl<'a> Call<'a> {
                     nodes.iter().any(|&it| is_shaped(it))
                         || value.uses(self.function).iter().any(|&it| value.spread_at(it).is_none())
                 }
-                _ => value.node().is_some_and(is_shaped),
+                _ => value.node().is_some_and(is_shaped) || self.would_hide_narrowing(value),
             }
+    }
+
+    /// A test of `(it as T)` narrows nothing for the next `(it as T)`.
+    fn would_hide_narrowing(&self, value: &Value<'a>) -> bool {
+        let (uses, body) = (value.uses(self.function), self.function.script.of(self.function.body));
+        let written = value.parameter.written_type.map(|it| self.function.script.of(it));
+        uses.len() > 1
+            && written != Some("any")
+            && written != Some("unknown")
+            && ["&&", "||", " ? "].iter().any(|it| body.contains(it))
+            && uses.iter().any(|&it| self.is_loose(value, it))
     }
 
     /// Whether the body tests a value that is a constant here. TypeScript objects to a test whose outcome it knows.

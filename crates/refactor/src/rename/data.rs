@@ -1,4 +1,4 @@
-//! Python classes whose members' names become data: records that meet dictionaries, descriptors and enums.
+//! Types whose members' names become data: records that meet dictionaries, descriptors and enums.
 
 use std::collections::BTreeSet;
 
@@ -97,6 +97,17 @@ impl Group<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// The same in TypeScript, where `Day[text]` gives a member and `Day[day]` its name.
+    pub fn is_enum_searched(&self, id: NodeId) -> bool {
+        self.view.incoming(id).filter(|it| it.kind == EdgeKind::References).any(|edge| {
+            let Ok(document) = Document::open(self.view, edge.file) else { return true };
+            let Some(word) = document.word_at(document.offset(edge.line, edge.column)) else { return false };
+            let (before, after) = (&document.text[..word.start], &document.text[word.end..]);
+            after.starts_with('[')
+                || !after.starts_with('.') && ["keys(", "entries(", " in "].iter().any(|it| before.ends_with(it))
+        })
     }
 
     /// Those that define these classes, or refer to them or their members.

@@ -101,6 +101,9 @@ impl Group<'_> {
             ("python", Some(holder)) if node.kind == NodeKind::EnumMember => {
                 self.shows_member_names(holder)?.then_some("the program may read or look up its enum's names")
             }
+            ("javascript", Some(holder)) if node.kind == NodeKind::EnumMember => {
+                self.is_enum_searched(holder).then_some("the program may read or look up its enum's names")
+            }
             ("go", Some(holder)) if node.kind == NodeKind::Field && !is_private => {
                 let encodes = |document: Document<'_>| {
                     ["\"encoding/json\"", "\"encoding/xml\"", "template\"", "yaml"]
