@@ -358,6 +358,13 @@ fn an_example_keeps_its_own_names() {
 }
 
 #[test]
+fn what_cannot_reach_a_modules_export_is_not_listed() {
+    let source = |name: &str| format!("export function {name}() {{}}\nexport const css = `rgb${{1}}`\n");
+    assert_gives(&[("a.ts", &source("rgbToHex"))], "rename rgbToHex toHex", &[("a.ts", &source("toHex"))]);
+    assert_renames("A.run", &[("a.ts", "export class A { @ = import.meta.run }\n")]);
+}
+
+#[test]
 fn a_key_of_a_tests_data_is_listed() {
     let source = ("a.ts", "export interface A { run: 1; walk: 2; hop: 3 }\n");
     assert_refuses(&[source, ("__fixtures__/a.json", "{ \"run\": 1, \"walk\": 2 }")], "rename A.run go", "a.json");

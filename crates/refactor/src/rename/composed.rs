@@ -17,7 +17,9 @@ impl Group<'_> {
     /// As a visitor does, which finds `visit_For` by the text `visit_` and the name of the class `For`.
     pub fn may_be_composed(&self, id: NodeId) -> Result<bool> {
         let (view, name, kind) = (self.view, self.name, self.view.node(id).kind);
-        if !matches!(self.family, "python" | "javascript" | "ruby" | "php" | "lua") {
+        if !matches!(self.family, "python" | "javascript" | "ruby" | "php" | "lua")
+            || self.family == "javascript" && !self.is_member && kind.is_callable() && !self.is_in_namespace()
+        {
             return Ok(false);
         }
         let (mut starts, mut ends) = (Vec::<String>::new(), Vec::new());

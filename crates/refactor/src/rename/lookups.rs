@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use codegraph_facts::{EdgeKind, FileId, SymbolId};
+use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mentions, ancestors, is_word_char};
 use codegraph_query::lookup::is_package_level;
@@ -168,6 +168,32 @@ fn is_handed_on(document: &Document<'_>, token: Node<'_>) -> bool {
 }
 
 impl Group<'_> {
+    /// Whether a JavaScript symbol is global, in a namespace, or exported by a module that is taken as a whole.
+    pub fn is_in_namespace(&self) -> bool {
+        let (ids, view) = (&self.ids, self.view);
+        let imports = |id| view.incoming(id).filter(|edge| edge.kind == EdgeKind::Imports);
+        let is_exported = |&id: &NodeId| {
+            view.node(id).flags.contains(SymbolFlags::EXPORTED)
+                && view.parent(id).is_some_and(|it| view.node(it).kind == NodeKind::File)
+                && view.source(view.node(id).file).is_some_and(|text| !text.contains("exports"))
+        };
+        let mut passers: Vec<FileId> = ids.iter().map(|&id| view.node(id).file).collect();
+        passers.extend(ids.iter().flat_map(|&id| imports(id)).map(|edge| edge.file));
+        let mut seen = BTreeSet::new();
+        while let Some(file) = passers.pop() {
+            for edge in view.nodes_of(file).take(usize::from(seen.insert(file))).flat_map(|it| imports(it.id)) {
+                let Ok(document) = Document::open(view, edge.file) else { return true };
+                let line = document.text[document.line(edge.line)].trim_start();
+                if line.starts_with("export * from") {
+                    passers.push(edge.file);
+                } else if line.contains('*') || !line.contains(" from") {
+                    return true;
+                }
+            }
+        }
+        !ids.iter().all(is_exported)
+    }
+
     /// Whether a string is passed to a function that looks members up by name, or to a library beside its class.
     pub fn is_passed_to_look_up(&self, document: &Document<'_>, mentions: &Mentions, argument: Node<'_>) -> bool {
         let view = self.view;

@@ -1,8 +1,6 @@
 //! The old name where the index has a reference.
 
-use std::collections::BTreeSet;
-
-use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags};
+use codegraph_facts::{EdgeKind, NodeKind, SymbolFlags};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mention, Mentions, ancestors, descendants};
 use codegraph_query::paths;
@@ -68,7 +66,7 @@ impl Audit<'_> {
                 Some(Verdict::Doubt("a string that may name it"))
             }
             _ if is_shorthand && group.is_member => Some(Verdict::Doubt("a key of this name")),
-            Meaning::Possible if is_local => None,
+            Meaning::Possible if is_local || document.text[..at].ends_with("import.meta.") => None,
             Meaning::Possible | Meaning::External if self.is_exported_macro(document, at, mention) => {
                 Some(Verdict::Rename)
             }
@@ -203,34 +201,8 @@ impl Audit<'_> {
             && !self.group.is_local()
             && match self.group.family {
                 "python" => is_likely || loads,
-                "javascript" => loads || is_likely && self.is_in_namespace(),
+                "javascript" => loads || is_likely && self.group.is_in_namespace(),
                 _ => true,
             }
-    }
-
-    /// Whether a JavaScript symbol is global, in a namespace, or exported by a module that is taken as a whole.
-    pub(super) fn is_in_namespace(&self) -> bool {
-        let (ids, view) = (&self.group.ids, self.group.view);
-        let imports = |id| view.incoming(id).filter(|edge| edge.kind == EdgeKind::Imports);
-        let is_exported = |&id: &NodeId| {
-            view.node(id).flags.contains(SymbolFlags::EXPORTED)
-                && view.parent(id).is_some_and(|it| view.node(it).kind == NodeKind::File)
-                && view.source(view.node(id).file).is_some_and(|text| !text.contains("exports"))
-        };
-        let mut passers: Vec<FileId> = ids.iter().map(|&id| view.node(id).file).collect();
-        passers.extend(ids.iter().flat_map(|&id| imports(id)).map(|edge| edge.file));
-        let mut seen = BTreeSet::new();
-        while let Some(file) = passers.pop() {
-            for edge in view.nodes_of(file).take(usize::from(seen.insert(file))).flat_map(|it| imports(it.id)) {
-                let Ok(document) = Document::open(view, edge.file) else { return true };
-                let line = document.text[document.line(edge.line)].trim_start();
-                if line.starts_with("export * from") {
-                    passers.push(edge.file);
-                } else if line.contains('*') || !line.contains(" from") {
-                    return true;
-                }
-            }
-        }
-        !ids.iter().all(is_exported)
     }
 }

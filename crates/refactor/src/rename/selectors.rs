@@ -43,7 +43,7 @@ impl Audit<'_> {
         // A function that nothing calls is likely reached by its name, but a module's export only through the whole module.
         let is_suspect = || {
             (is_distinctive(group.name) || group.is_member && group.is_unused())
-                && (group.is_member || group.family != "javascript" || self.is_in_namespace())
+                && (group.is_member || group.family != "javascript" || group.is_in_namespace())
         };
         self.look_ups.is_searched
             || self.has_module_values() && group.is_function() && is_suspect()
