@@ -377,6 +377,9 @@ fn a_package_that_nothing_links_to_it_is_left_out() {
         (("package.json", "{ \"name\": \"lib\" }"), ("site/a.js", "export const f = (it) => it.run()\n"));
     let source = "export class A { @() {} }\n";
     assert_renames("A.run", &[home, ("a.ts", source), ("site/package.json", "{}"), page]);
+    let loader = ("site/a.js", "export const f = async (path) => (await import(path)).it.run()\n");
+    let files = [home, ("a.ts", &source.replace('@', "run")), ("site/package.json", "{}"), loader];
+    assert_refuses(&files, "rename A.run go", "site/a.js:1");
     let user = ("site/package.json", "{ \"devDependencies\": { \"lib\": \"*\" } }");
     assert_refuses(&[home, ("a.ts", &source.replace('@', "run")), user, page], "rename A.run go", "site/a.js:1");
 }

@@ -4,6 +4,7 @@
 mod audit;
 mod code;
 mod composed;
+mod conflicts;
 mod data;
 mod examples;
 mod flows;
