@@ -449,3 +449,32 @@ fn a_name_that_a_format_takes_from_the_module_or_a_twin_class_has_is_listed() {
         "if TYPE_CHECKING:\n    class A(NamedTuple):\n        run: int\nelse:\n    A = namedtuple('A', 'run')\n";
     assert_refuses(&[("a.py", twins)], "rename A.run go", "stands in for another");
 }
+
+#[test]
+fn a_move_keeps_the_imports_that_another_function_or_file_reaches() {
+    let stays = "def g():\n    import os\n    return os.sep\n";
+    let home = format!("def f():\n    import os\n    return os.name\n\n\n{stays}");
+    assert_gives(&[("a.py", &home)], "move f b.py", &[("a.py", stays)]);
+    let files = [
+        ("p/__init__.py", "from .a import g\n"),
+        ("p/a.py", "import os\n\n\ndef g(): pass\n\n\ndef f(): return os.name\n"),
+        ("c.py", "import p\nprint(p.a.os.sep)\n"),
+    ];
+    assert_gives(&files, "move f p/b.py", &[("p/a.py", "import os\n\n\ndef g(): pass\n")]);
+}
+
+#[test]
+fn a_move_after_which_a_star_would_miss_a_name_is_refused() {
+    let files = [
+        ("a.py", "__all__ = ['A', 'B']\nclass A: pass\nclass B(A): pass\n"),
+        ("b.py", "from c import KINDS\n"),
+        ("c.py", "from a import *\nKINDS = [A, B]\n"),
+    ];
+    assert_refuses(&files, "move B b.py", "import each other");
+}
+
+#[test]
+fn a_returned_instance_whose_type_arguments_come_from_outside_is_not_extracted() {
+    let text = "class Box<T, E> { constructor(it: E) {} }\nfunction f() {\n  run<Box<string, number>>(() => {\n    return new Box(1);\n  });\n}\n";
+    assert_refuses(&[("a.ts", text)], "extract a.ts 4 4 part", "comes from around");
+}

@@ -234,7 +234,12 @@ fn result_type<'a>(selection: &Selection<'a>) -> Result<(String, Option<Node<'a>
         text if is_awaited_later && !throws => format!("{text} | PromiseLike<{text}>"),
         text => text.to_owned(),
     };
-    let is_shaped = |it: &Node<'_>| it.kind() == "return_statement" && takes_type_from_context(*it);
+    // The type arguments of `new Box(value)` may come from what is expected of it.
+    let is_inferred =
+        |it: Node<'_>| it.kind() == "new_expression" && it.child_by_field_name("type_arguments").is_none();
+    let is_shaped = |it: &Node<'_>| {
+        it.kind() == "return_statement" && (takes_type_from_context(*it) || it.named_child(0).is_some_and(is_inferred))
+    };
     let is_expression = matches!(function.kind(), "arrow_function" | "function_expression")
         || function.parent().is_some_and(|it| it.kind() == "object");
     match value {

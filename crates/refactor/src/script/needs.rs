@@ -8,7 +8,7 @@ use codegraph_index::View;
 use codegraph_navigate::{Document, ancestors, children, descendants, mentions};
 use tree_sitter::Node;
 
-use super::loading::is_for_types;
+use super::loading::{is_for_types, packages_of};
 use super::{Access, Import, Imported, Importer, Script, Use, any_holds};
 use crate::change::Draft;
 use crate::{Result, refuse};
@@ -224,12 +224,10 @@ impl<'a> Needs<'a> {
         is_kept: impl Fn(&str) -> bool,
     ) -> Result<Vec<Import<'a>>> {
         let home = self.home;
-        let mut importers = BTreeSet::new();
-        importers.extend(
-            view.incoming(view.node_id(home.document.file.id, Default::default()))
-                .filter(|edge| edge.kind == EdgeKind::Imports)
-                .map(|edge| edge.file),
-        );
+        // Whoever imports a package can reach its modules, as in `package.module.name`.
+        let ways_in = packages_of(view, home.document.file.id).into_iter().chain([home.document.file.id]);
+        let edges = ways_in.flat_map(|file| view.incoming(view.node_id(file, Default::default())));
+        let importers: BTreeSet<_> = edges.filter(|it| it.kind == EdgeKind::Imports).map(|it| it.file).collect();
         let importers = importers
             .into_iter()
             .filter(|_| home.is_python)
@@ -238,10 +236,13 @@ impl<'a> Needs<'a> {
         let module = codegraph_query::paths::module_name(home.path());
         let is_idle = |import: &Import<'_>| {
             let name = import.local;
+            // An import in a function serves that function alone.
+            let bound = home.uses_in(import.item.byte_range()).iter().find(|it| it.name == name);
+            let scope = bound.filter(|_| home.is_python).map_or(Some(home.root), |it| it.scope);
             let is_used_at = |at: usize| {
                 !gone.iter().any(|it| it.contains(&at))
                     && !import.statement.byte_range().contains(&at)
-                    && home.uses_in(at..at + 1).first().is_none_or(|it| it.scope == Some(home.root))
+                    && home.uses_in(at..at + 1).first().is_none_or(|it| it.scope == scope)
                     && home.document.node_at(at..at + 1).is_none_or(|it| {
                         !matches!(it.kind(), "comment" | "string_fragment" | "property_identifier")
                             && ancestors(it).all(|it| it.child_by_field_name("source").is_none())
@@ -260,9 +261,12 @@ impl<'a> Needs<'a> {
                             })
                         })
                 };
-                other.places_of(name).any(is_through) || other.text.contains("import *")
+                other.places_of(name).any(is_through) || other.text.contains(&format!("{module} import *"))
             };
-            let was_used = gone.iter().flat_map(|it| home.uses_in(it.clone())).any(|it| it.name == name);
+            let was_used = gone
+                .iter()
+                .flat_map(|it| home.uses_in(it.clone()))
+                .any(|it| it.name == name && (it.scope == scope || !home.is_python));
             was_used
                 && !is_kept(name)
                 && !home.document.places_of(name).any(is_used_at)

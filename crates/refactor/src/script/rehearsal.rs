@@ -111,17 +111,23 @@ impl<'a> Rehearsal<'a> {
         }
     }
 
+    fn need(&mut self, file: FileId, owner: FileId, name: &'a str) {
+        let is_due = self.modules.get(&owner).is_some_and(|it| it.names.contains(name));
+        if is_due && self.bound.get(&owner).is_none_or(|it| !it.contains(name)) {
+            let is_import = file != owner && self.view.path(file).ends_with(".py");
+            self.faults.entry((name, is_import)).or_insert([file, owner]);
+        }
+    }
+
     fn play(&mut self, file: FileId, steps: &'a [(usize, Step)]) {
         for (_, step) in steps {
             match step {
                 Step::Load(other) => self.load(*other),
                 Step::Bind(name) => _ = self.bound.entry(file).or_default().insert(name),
-                Step::Need((owner, name)) => {
-                    let is_due = self.modules.get(owner).is_some_and(|it| it.names.contains(name));
-                    if is_due && self.bound.get(owner).is_none_or(|it| !it.contains(name.as_str())) {
-                        let is_import = file != *owner && self.view.path(file).ends_with(".py");
-                        self.faults.entry((name, is_import)).or_insert([file, *owner]);
-                    }
+                Step::Need((owner, name)) => self.need(file, *owner, name),
+                Step::NeedAll(owner) => {
+                    let names = self.modules.get(owner).into_iter().flat_map(|it| &it.names);
+                    names.filter(|it| !it.starts_with('_')).for_each(|name| self.need(file, *owner, name));
                 }
                 // The first run finds the fewest names, so later ones show nothing new.
                 Step::Run(name)

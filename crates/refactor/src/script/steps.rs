@@ -18,6 +18,8 @@ pub enum Step {
     Load(FileId),
     Bind(String),
     Need(Name),
+    /// Python's `import *` takes the names that a file has by then.
+    NeedAll(FileId),
     /// The code that a definition holds may run.
     Run(Name),
 }
@@ -136,6 +138,8 @@ impl Reader<'_> {
                     _ => None,
                 },
             ));
+            let has_star = children(statement).iter().any(|it| it.kind() == "wildcard_import");
+            steps.extend(has_star.then_some(Step::NeedAll(module)));
         }
         steps
     }
