@@ -478,3 +478,10 @@ fn a_returned_instance_whose_type_arguments_come_from_outside_is_not_extracted()
     let text = "class Box<T, E> { constructor(it: E) {} }\nfunction f() {\n  run<Box<string, number>>(() => {\n    return new Box(1);\n  });\n}\n";
     assert_refuses(&[("a.ts", text)], "extract a.ts 4 4 part", "comes from around");
 }
+
+#[test]
+fn a_move_hides_no_name_that_its_target_has_from_a_star() {
+    let files =
+        [("a.py", "from math import sqrt\ndef f(): return sqrt(4)\n"), ("b.py", "from cmath import *\nI = sqrt(-1)\n")];
+    assert_refuses(&files, "move f b.py", "b.py may have from an `import *`");
+}

@@ -107,7 +107,7 @@ impl<'a> Needs<'a> {
         {
             refuse!("it needs the built-in `{name}`, which {} defines otherwise", other.map_or("", Script::path));
         }
-        let has_star = children(home.root).into_iter().flat_map(children).any(|it| it.kind() == "wildcard_import");
+        let has_star = stars(home).next().is_some();
         if let Some(name) = self.builtins.iter().find(|name| has_star && !is_built_in(name)) {
             refuse!("it needs `{name}`, which {} may have from an `import *`; import it by name there", home.path());
         }
@@ -130,6 +130,10 @@ impl<'a> Needs<'a> {
                 refuse!("it needs `{name}`, which {} has only under a condition", home.path());
             }
             match other.filter(|it| it.bindings(name).next().is_some()) {
+                None if other.is_some_and(|it| self.may_have_from_star(it, name)) => refuse!(
+                    "it needs `{name}`, which {} may have from an `import *`; import it by name there",
+                    other.map_or("", Script::path)
+                ),
                 None => lacking.push(name),
                 Some(other) if self.is_same_in(view, other, name)? => {
                     let is_usable = self.is_type_only(name) || other.import_of(name).iter().all(|it| !it.is_type);
@@ -139,6 +143,14 @@ impl<'a> Needs<'a> {
             }
         }
         Ok(lacking)
+    }
+
+    /// Whether a file uses the name without binding it, and takes all the names of some module other than the home.
+    fn may_have_from_star(&self, other: &Script<'_>, name: &str) -> bool {
+        let home = codegraph_query::paths::module_name(self.home.path());
+        let is_foreign = |module: Node<'_>| other.of(module).rsplit('.').next() != Some(home);
+        other.uses.iter().any(|it| it.name == name && it.scope.is_none())
+            && stars(other).filter_map(|it| it.child_by_field_name("module_name")).any(is_foreign)
     }
 
     fn is_same_in(&self, view: &View, other: &Script<'_>, name: &str) -> Result<bool> {
@@ -284,6 +296,11 @@ impl<'a> Needs<'a> {
 
 pub fn is_type_declaration(name: Node<'_>) -> bool {
     name.parent().is_some_and(|it| matches!(it.kind(), "interface_declaration" | "type_alias_declaration"))
+}
+
+/// A file's `from module import *` statements.
+fn stars<'a>(script: &Script<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    children(script.root).into_iter().filter(|&it| children(it).iter().any(|it| it.kind() == "wildcard_import"))
 }
 
 fn is_built_in(name: &str) -> bool {
