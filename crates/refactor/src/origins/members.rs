@@ -7,7 +7,6 @@ use codegraph_query::relations::{is_data, owner};
 use super::variables::may_store;
 use super::{Origin, Origins, Place, Question};
 use crate::hierarchy::{kin, lineage};
-use crate::script::is_field;
 use crate::words::is_in;
 
 impl<'a> Origins<'a> {
@@ -67,7 +66,7 @@ impl<'a> Origins<'a> {
             let document = self.documents.get(&edge.file)?;
             if document.text.get(document.offset(edge.line, edge.column) + name.len()..).is_some_and(may_store) {
                 let place = self.place_at(edge.file, edge.line, edge.column)?;
-                self.stored(place.parent().filter(|_| is_field(place.node, "attribute")).unwrap_or(place));
+                self.stored(place.with_receiver());
             }
         }
         Some(())

@@ -98,7 +98,7 @@ impl<'a> Origins<'a> {
     /// Those of the expression that is just this text, or whose last name it is. `None` past the limits.
     pub fn of(&mut self, file: FileId, range: Range<usize>) -> Option<BTreeSet<Origin<'a>>> {
         let node = self.documents.get(&file)?.node_at(range)?;
-        let place = Place { file, node: node.parent().filter(|_| is_field(node, "attribute")).unwrap_or(node) };
+        let place = Place { file, node }.with_receiver();
         self.read(place);
         while self.steps < MAX_STEPS && self.files.len() <= MAX_FILES {
             let Some(question) = self.solver.advance() else { return Some(self.read(place)) };
@@ -199,6 +199,11 @@ impl<'a> Place<'a> {
 
     fn field(self, name: &str) -> Option<Self> {
         self.node.child_by_field_name(name).map(|it| self.to(it))
+    }
+
+    /// All of `x.name` for its last name, and anything else as it is.
+    fn with_receiver(self) -> Self {
+        self.parent().filter(|_| is_field(self.node, "attribute")).unwrap_or(self)
     }
 
     fn parent(self) -> Option<Self> {

@@ -10,7 +10,7 @@ use tree_sitter::Node;
 use super::expressions::arguments_of;
 use super::{BUILT_IN, Origin, Origins, Place, Question};
 use crate::hierarchy::kin;
-use crate::script::{holds, is_field};
+use crate::script::holds;
 use crate::words::is_in;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,8 +59,7 @@ impl<'a> Origins<'a> {
         let edges = related(view, id).into_iter().flat_map(|it| view.incoming(it));
         for edge in edges.filter(|it| it.kind.is_call() || it.kind == EdgeKind::References) {
             let name = self.place_at(edge.file, edge.line, edge.column)?;
-            let outcome =
-                self.argument(name.parent().filter(|_| is_field(name.node, "attribute")).unwrap_or(name), parameter);
+            let outcome = self.argument(name.with_receiver(), parameter);
             self.or_unknown(outcome);
             is_called = true;
         }

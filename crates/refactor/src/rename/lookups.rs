@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use codegraph_facts::{EdgeKind, FileId, NodeKind, SymbolFlags, SymbolId};
+use codegraph_facts::{EdgeKind, FileId, SymbolFlags, SymbolId};
 use codegraph_index::NodeId;
 use codegraph_navigate::{Document, Meaning, Mentions, ancestors, is_word_char};
 use codegraph_query::lookup::is_package_level;
@@ -174,7 +174,7 @@ impl Group<'_> {
         let imports = |id| view.incoming(id).filter(|edge| edge.kind == EdgeKind::Imports);
         let is_exported = |&id: &NodeId| {
             view.node(id).flags.contains(SymbolFlags::EXPORTED)
-                && view.parent(id).is_some_and(|it| view.node(it).kind == NodeKind::File)
+                && super::strings::is_at_top(view, id)
                 && view.source(view.node(id).file).is_some_and(|text| !text.contains("exports"))
         };
         let mut passers: Vec<FileId> = ids.iter().map(|&id| view.node(id).file).collect();

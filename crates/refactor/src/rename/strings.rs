@@ -12,7 +12,7 @@ use super::examples::Examples;
 use super::literals::{callee_name, is_message, is_no_key, is_test_title, keyword_of};
 use super::names::is_distinctive;
 use crate::hierarchy::lineage;
-use crate::script::{is_docstring, is_field, is_module_path};
+use crate::script::{is_docstring, is_field, is_in_module};
 use crate::words::is_in;
 
 const MAY_NAME: Verdict = Verdict::Doubt("a string that may name it");
@@ -126,12 +126,7 @@ impl Audit<'_> {
     fn is_import_path(&self, quoted: &Quoted<'_>) -> bool {
         let (group, view) = (self.group, self.group.view);
         let module = quoted.before.strip_suffix(['.', ':']).filter(|it| it.contains('.') && quoted.is_path());
-        let has_it = |module: &str| {
-            group.ids.iter().filter(|&&id| is_at_top(group.view, id)).any(|&id| {
-                let importers = view.incoming(id).filter(|it| it.kind == EdgeKind::Imports).map(|it| it.file);
-                importers.chain([view.node(id).file]).any(|file| is_module_path(view, file, module))
-            })
-        };
+        let has_it = |module: &str| group.ids.iter().any(|&id| is_at_top(view, id) && is_in_module(view, id, module));
         let is_file_name = || is_in("json yaml toml csv html xml txt log py", group.name);
         group.family == "python" && module.is_some_and(has_it) && !is_file_name()
     }
@@ -241,6 +236,6 @@ impl Audit<'_> {
     }
 }
 
-fn is_at_top(view: &View, id: NodeId) -> bool {
+pub(super) fn is_at_top(view: &View, id: NodeId) -> bool {
     view.parent(id).is_some_and(|it| view.node(it).kind == NodeKind::File)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegraph_facts::FileId;
+use codegraph_facts::{EdgeKind, FileId};
 use codegraph_index::{DiskHost, Host, MAX_FILE_SIZE, NodeId, View};
 use codegraph_navigate::is_word_char;
 use codegraph_query::paths;
@@ -10,22 +10,24 @@ use codegraph_query::paths;
 const MANIFESTS: [&str; 2] = ["pyproject.toml", "setup.cfg"];
 
 /// Whether a file is imported by this absolute name.
-pub fn is_module_path(view: &View, file: FileId, module: &str) -> bool {
+fn is_module_path(view: &View, file: FileId, module: &str) -> bool {
     let stem = view.path(file).trim_end_matches(".py").trim_end_matches("/__init__");
     let above = stem.strip_suffix(&module.replace('.', "/")).filter(|it| it.is_empty() || it.ends_with('/'));
     above.is_some_and(|it| view.file_at(&format!("{it}__init__.py")).is_none())
 }
 
+/// Whether the module of this absolute name defines a symbol or imports it.
+pub fn is_in_module(view: &View, id: NodeId, module: &str) -> bool {
+    let importers = view.incoming(id).filter(|it| it.kind == EdgeKind::Imports).map(|it| it.file);
+    importers.chain([view.node(id).file]).any(|file| is_module_path(view, file, module))
+}
+
 /// The manifests above a symbol that name it, as in `shop = "shop.cli:main"`, each with the line.
 pub fn entry_points(view: &View, root: &Path, id: NodeId) -> Vec<String> {
     let (home, name) = (view.node(id).file, view.name(id));
-    let importers = view.incoming(id).filter(|it| it.kind == codegraph_facts::EdgeKind::Imports).map(|it| it.file);
-    let files: Vec<FileId> = importers.chain([home]).collect();
     let names_it = |path: &str| {
-        path.match_indices([':', '.']).any(|(at, _)| {
-            path[at + 1..].split('.').next() == Some(name)
-                && files.iter().any(|&it| is_module_path(view, it, &path[..at]))
-        })
+        path.match_indices([':', '.'])
+            .any(|(at, _)| path[at + 1..].split('.').next() == Some(name) && is_in_module(view, id, &path[..at]))
     };
     let mut found = Vec::new();
     for path in paths::folders(view.path(home))

@@ -248,7 +248,7 @@ impl<'a> Importer<'a> {
             return if is_relative { Ok(self.dotted(stem)) } else { self.absolute(stem, top.unwrap_or(file)) };
         }
         let example = relatives.find(|it| is_of_code(it)).map(str::to_owned).or_else(|| self.nearest_relative_import());
-        let written = match example.as_deref().map(|it| paths::file_name(it).rsplit_once('.').map_or("", |it| it.1)) {
+        let written = match example.as_deref().map(ending) {
             Some("ts" | "tsx" | "mts") => extension,
             _ if extension == "mjs" => extension,
             Some("js" | "mjs" | "jsx") | None if !self.model.is_typed => extension,
@@ -353,6 +353,9 @@ impl<'a> Importer<'a> {
 
 /// An import of data or of a style has its ending in any project.
 fn is_of_code(module: &str) -> bool {
-    let ending = paths::file_name(module).rsplit_once('.').map_or("", |it| it.1);
-    !is_in("json css scss sass less svg png jpg wasm txt md html vue svelte astro", ending)
+    !is_in("json css scss sass less svg png jpg wasm txt md html vue svelte astro", ending(module))
+}
+
+fn ending(module: &str) -> &str {
+    paths::file_name(module).rsplit_once('.').map_or("", |it| it.1)
 }

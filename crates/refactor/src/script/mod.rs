@@ -27,7 +27,7 @@ use tree_sitter::Node;
 
 use crate::change::{Draft, Piece, copy};
 use crate::{Result, refuse};
-pub use entry_points::{entry_points, is_module_path};
+pub use entry_points::{entry_points, is_in_module};
 pub use imports::{Import, Imported, Importer};
 pub use listers::{LISTERS, lister_of};
 pub use loading::{Startup, guards_on_load, is_imported, is_run_as_script, libraries_on_load, loads, packages_of};

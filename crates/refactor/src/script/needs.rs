@@ -9,8 +9,9 @@ use codegraph_navigate::{Document, ancestors, children, descendants, mentions};
 use tree_sitter::Node;
 
 use super::loading::{is_for_types, packages_of};
-use super::{Access, Import, Imported, Importer, Script, Use, any_holds};
+use super::{Access, Import, Imported, Importer, Script, Use, any_holds, has_token};
 use crate::change::Draft;
+use crate::words::is_in;
 use crate::{Result, refuse};
 
 /// Names whose value depends on the file that they are written in.
@@ -300,12 +301,11 @@ pub fn is_type_declaration(name: Node<'_>) -> bool {
 
 /// A file's `from module import *` statements.
 fn stars<'a>(script: &Script<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    children(script.root).into_iter().filter(|&it| children(it).iter().any(|it| it.kind() == "wildcard_import"))
+    children(script.root).into_iter().filter(|&it| has_token(it, "wildcard_import"))
 }
 
 fn is_built_in(name: &str) -> bool {
-    ["Error", "Exception", "Warning"].iter().any(|end| name.ends_with(end))
-        || OF_PYTHON.split_ascii_whitespace().any(|it| it == name)
+    ["Error", "Exception", "Warning"].iter().any(|end| name.ends_with(end)) || is_in(OF_PYTHON, name)
 }
 
 /// The file's names that Python's examples use, which are run among the globals of their module.

@@ -9,7 +9,7 @@ use codegraph_navigate::{Mentions, ancestors, children, descendants, mentions};
 use tree_sitter::Node;
 
 use super::loading::{is_for_types, packages_of};
-use super::{Access, Import, Imported, Script, Use, any_holds, holds, is_field, is_function};
+use super::{Access, Import, Imported, Script, Use, any_holds, has_token, holds, is_field, is_function};
 
 /// A name at the top level of a file.
 pub type Name = (FileId, String);
@@ -138,8 +138,7 @@ impl Reader<'_> {
                     _ => None,
                 },
             ));
-            let has_star = children(statement).iter().any(|it| it.kind() == "wildcard_import");
-            steps.extend(has_star.then_some(Step::NeedAll(module)));
+            steps.extend(has_token(statement, "wildcard_import").then_some(Step::NeedAll(module)));
         }
         steps
     }
