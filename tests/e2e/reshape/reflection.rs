@@ -485,3 +485,12 @@ fn a_move_hides_no_name_that_its_target_has_from_a_star() {
         [("a.py", "from math import sqrt\ndef f(): return sqrt(4)\n"), ("b.py", "from cmath import *\nI = sqrt(-1)\n")];
     assert_refuses(&files, "move f b.py", "b.py may have from an `import *`");
 }
+
+#[test]
+fn a_move_keeps_the_imports_that_a_star_takes_however_it_is_spaced() {
+    let files = [
+        ("a.py", "import os\n\n\ndef g(): pass\n\n\ndef f(): return os.name\n"),
+        ("c.py", "from a  import *\nprint(os.sep)\n"),
+    ];
+    assert_gives(&files, "move f b.py", &[("a.py", "import os\nfrom b import f\n\n\ndef g(): pass\n")]);
+}

@@ -239,8 +239,11 @@ impl<'a> Needs<'a> {
         let home = self.home;
         // Whoever imports a package can reach its modules, as in `package.module.name`.
         let ways_in = packages_of(view, home.document.file.id).into_iter().chain([home.document.file.id]);
-        let edges = ways_in.flat_map(|file| view.incoming(view.node_id(file, Default::default())));
-        let importers: BTreeSet<_> = edges.filter(|it| it.kind == EdgeKind::Imports).map(|it| it.file).collect();
+        let importers_of = |file| {
+            let edges = view.incoming(view.node_id(file, Default::default()));
+            edges.filter(|it| it.kind == EdgeKind::Imports).map(|it| it.file)
+        };
+        let importers: BTreeSet<_> = ways_in.flat_map(importers_of).collect();
         let importers = importers
             .into_iter()
             .filter(|_| home.is_python)
@@ -274,7 +277,9 @@ impl<'a> Needs<'a> {
                             })
                         })
                 };
-                other.places_of(name).any(is_through) || other.text.contains(&format!("{module} import *"))
+                other.places_of(name).any(is_through)
+                    || other.text.contains("import *")
+                        && importers_of(home.document.file.id).any(|it| it == other.file.id)
             };
             let was_used = gone
                 .iter()
